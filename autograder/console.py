@@ -1,0 +1,27 @@
+"""Messages and progress bars. They go to standard error, which leaves standard output to exports."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+T = TypeVar("T")
+
+# Messages quote students' file names, so neither markup nor control characters may act.
+console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(message: str, style: str | None = None) -> None:
+    console.print(_CONTROL.sub("?", message), style=style)
+
+
+def warn(message: str) -> None:
+    say(f"Warning: {message}", "yellow")
+
+
+def with_progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress:
+        yield from progress.track(items, total=total, description=description)
