@@ -1,0 +1,115 @@
+"""A code exercise as numbers: inputs, the right outputs, and the outputs of known mistakes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .plain import Opaque
+from .targets import Target, decode_target
+
+
+@dataclass(frozen=True)
+class Raised:
+    """The outcome of a call that did not return."""
+
+    type: str
+    message: str
+    function: str = ""  # the innermost of the student's own functions
+    traceback: str = ""
+
+
+@dataclass(frozen=True)
+class Unusable:
+    """The outcome of a call that returned something other than the numbers asked for."""
+
+    description: str
+
+
+Outcome = list[np.ndarray] | Raised | Unusable  # one array for each result of the function
+
+
+@dataclass(frozen=True)
+class CaseGroup:
+    name: str
+    points: float
+    extreme: bool
+    hint: str
+
+
+@dataclass(frozen=True)
+class Case:
+    group: CaseGroup
+    arguments: list[Any]  # encoded
+    targets: list[Target]
+
+
+@dataclass(frozen=True)
+class KnownMistake:
+    name: str
+    hint: str
+    outputs: list[list[Target] | None]  # for each case; None where it gives no numbers
+
+
+@dataclass(frozen=True)
+class Suite:
+    function: str
+    parameters: list[str]
+    results: list[str]  # empty for a function with one result
+    groups: list[CaseGroup]
+    cases: list[Case]
+    mistakes: list[KnownMistake]
+
+    @property
+    def points(self) -> float:
+        return sum(group.points for group in self.groups)
+
+    @classmethod
+    def from_table(cls, table: dict[str, Any]) -> "Suite":
+        groups = [CaseGroup(**group) for group in table["groups"]]
+        cases = [Case(groups[c["group"]], c["arguments"], _targets(c["targets"])) for c in table["cases"]]
+        mistakes = [
+            KnownMistake(m["name"], m["hint"], [output and _targets(output) for output in m["outputs"]])
+            for m in table["mistakes"]
+        ]
+        return cls(table["function"], table["parameters"], table["results"], groups, cases, mistakes)
+
+
+def _targets(encoded: list[Any]) -> list[Target]:
+    return [decode_target(target) for target in encoded]
+
+
+def as_outcome(value: Any, result_count: int) -> Outcome:
+    """Turn a decoded return value into one float array for each result."""
+    if isinstance(value, Raised):
+        return value
+    if result_count < 2:
+        parts = [value]
+    elif isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim > 0):
+        if len(value) != result_count:
+            return Unusable(f"a sequence of {len(value)}")
+        parts = list(value)
+    else:
+        return Unusable(_describe(value) or "a single number")
+    arrays = []
+    for part in parts:
+        if description := _describe(part):
+            return Unusable(description)
+        try:
+            array = np.real_if_close(np.asarray(part), tol=1e-9)
+            if array.dtype.kind == "c":
+                return Unusable("complex numbers")
+            if array.dtype.kind not in "biuf":
+                return Unusable("a sequence that holds something other than numbers")
+        except ValueError:
+            return Unusable("several values of different shapes")
+        arrays.append(array.astype(float))
+    return arrays
+
+
+def _describe(value: Any) -> str:
+    if value is None:
+        return "None (is a `return` missing?)"
+    if isinstance(value, str):
+        return "text"
+    return value.description if isinstance(value, Opaque) else ""

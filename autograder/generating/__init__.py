@@ -1,0 +1,1 @@
+"""From declarations to notebooks, bundles and the key that grading reads."""

@@ -1,0 +1,92 @@
+"""Running a code exercise's reference and its known mistakes on drawn inputs, to get a suite's table."""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from autograder.checking.in_process import try_case
+from autograder.checking.plain import decode, encode
+from autograder.checking.suite import Outcome, Raised, as_outcome
+from autograder.checking.targets import CloseTo, DrawnFrom, NearOptimum, Target, encode_target
+from autograder.declaring.code import CodeExercise, GaussianDraws, Optimum
+from autograder.errors import CourseError
+
+
+def tabulate_code(exercise: CodeExercise, rng: np.random.Generator) -> dict[str, Any]:
+    drawn = [(number, encode(case)) for number, group in enumerate(exercise.groups) for case in group.draw(rng)]
+    if empty := set(range(len(exercise.groups))) - {number for number, _ in drawn}:
+        raise CourseError(f"{exercise.id}: the group {exercise.groups[min(empty)].name!r} has no case.")
+    cases = [arguments for _, arguments in drawn]
+    targets = [_targets(exercise, arguments) for arguments in cases]
+    wrong = [(m.name, m.hint, exercise.compile(exercise.mistaken_body(m))) for m in exercise.mistakes]
+    return {
+        "function": exercise.id,
+        "parameters": exercise.parameter_names,
+        "results": list(exercise.results),
+        "groups": [
+            {"name": group.name, "points": float(group.points), "extreme": group.extreme, "hint": group.hint}
+            for group in exercise.groups
+        ],
+        "cases": [
+            {"group": number, "arguments": arguments, "targets": list(map(encode_target, right))}
+            for (number, arguments), right in zip(drawn, targets, strict=True)
+        ],
+        "mistakes": [
+            {"name": name, "hint": hint, "outputs": list(_outputs(exercise, function, cases, targets))}
+            for name, hint, function in [*wrong, *_argument_swaps(exercise, cases)]
+        ],
+    }
+
+
+def _call(exercise: CodeExercise, function: Callable[..., Any], arguments: list[Any]) -> Outcome:
+    return as_outcome(try_case(function, arguments), len(exercise.results))
+
+
+def _targets(exercise: CodeExercise, arguments: list[Any]) -> list[Target]:
+    outcome = _call(exercise, exercise.reference, arguments)
+    if not isinstance(outcome, list):
+        what = f"raised {outcome.type}: {outcome.message}" if isinstance(outcome, Raised) else "gave no numbers"
+        raise CourseError(f"{exercise.id}: on one of the cases, the reference {what}.")
+    if not all(np.isfinite(part).all() for part in outcome):
+        raise CourseError(f"{exercise.id}: on one of the cases, the reference is not finite.")
+    compare = exercise.compare
+    if isinstance(compare, Optimum):
+        return [NearOptimum(part, compare.curvature(*decode(arguments)), compare.gap) for part in outcome]
+    if isinstance(compare, GaussianDraws):
+        mean, cov = compare.moments(*decode(arguments))
+        return [DrawnFrom(len(part), mean, cov, np.full(len(mean), 3.0)) for part in outcome]
+    return [CloseTo(part, compare.rtol, compare.atol) for part in outcome]
+
+
+def _outputs(
+    exercise: CodeExercise, function: Callable[..., Any], cases: list[Any], targets: list[list[Target]]
+) -> Iterator[list[Any] | None]:
+    for arguments, right in zip(cases, targets, strict=True):
+        outcome = _call(exercise, function, arguments)
+        if isinstance(outcome, list):
+            with np.errstate(all="ignore"):
+                output = [encode_target(t.around(part)) for t, part in zip(right, outcome, strict=True)]
+            yield output
+        else:
+            yield None
+
+
+def _argument_swaps(exercise: CodeExercise, cases: list[Any]) -> Iterator[tuple[str, str, Callable[..., Any]]]:
+    """The model solution with two arguments of one shape exchanged: a mistake that any exercise has."""
+    model, names = exercise.compile(exercise.solution), exercise.parameter_names
+    shapes = [[getattr(argument, "shape", type(argument)) for argument in decode(case)] for case in cases]
+    for first, second in combinations(range(min(map(len, cases))), 2):
+        if all(shape[first] == shape[second] for shape in shapes):
+            hint = f"It behaves as if `{names[first]}` and `{names[second]}` had changed places."
+            yield "swapped_arguments", hint, _swapping(model, first, second)
+
+
+def _swapping(function: Callable[..., Any], first: int, second: int) -> Callable[..., Any]:
+    def swapped(*arguments: Any) -> Any:
+        reordered = list(arguments)
+        reordered[first], reordered[second] = arguments[second], arguments[first]
+        return function(*reordered)
+
+    return swapped
