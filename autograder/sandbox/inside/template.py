@@ -1,0 +1,119 @@
+"""The warm interpreter that every child is a copy of, and the steps by which a copy becomes a child."""
+
+import gc
+import importlib
+import os
+import resource
+import signal
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from autograder.sandbox import libraries, scratch
+from autograder.sandbox.inside import imports, linux, warm
+from autograder.sandbox.inside.channel import Channel
+from autograder.sandbox.inside.session import Session
+from autograder.sandbox.inside.shell import make_shell
+from autograder.sandbox.results import MB, Limits, SandboxError
+from autograder.sandbox.support import confinement_problem
+from autograder.sandbox.wire import Message
+
+_MAX_OPEN_FILES = 1024
+_SPARE_TASKS = 4096  # RLIMIT_NPROC counts all of a user's threads, so it can only be a backstop
+
+
+class Template:
+    def __init__(self, root: Path, hidden: Sequence[Path], confined: bool) -> None:
+        self._confinement = None
+        if confined:
+            if problem := confinement_problem():
+                raise SandboxError(problem)
+            from autograder.sandbox.inside.confinement import Confinement
+
+            self._confinement = Confinement(root, hidden)
+        self._session = Session(make_shell(root))
+        warm.up(self._session)
+        self._max_tasks = _tasks_on_machine() + _SPARE_TASKS
+        from autograder.sandbox.inside import relay
+
+        self._relay = relay.Relay
+        imports.forget_our_packages()
+        self._settle()
+
+    def preload(self, library: str) -> None:
+        if library in libraries.ON_DEMAND:
+            with suppress(Exception):  # a child that needs it will meet the same error
+                importlib.import_module(library)
+            self._settle()
+
+    def _settle(self) -> None:
+        gc.freeze()  # or a child's first collection would copy every page
+        self._session.note_imports()
+        self._data_bytes = getattr(psutil.Process().memory_info(), "data", 0)
+
+    def live(self, folder: Path, channel_descriptor: int, stdout: int, stderr: int) -> None:
+        """In a fresh fork: get confined, then answer requests until killed."""
+        channel = Channel(channel_descriptor)
+        os.dup2(stdout, 1)
+        os.dup2(stderr, 2)
+        setup = channel.receive()
+        limits, kernel = Limits(**setup["limits"]), setup["kernel"]
+        try:
+            self._move_in(folder, setup["env"])
+            self._limit(limits)
+            self._confine(folder, kernel)
+            if kernel:
+                answer = self._relay(kernel, folder, channel, self._confinement is not None).answer
+            else:
+                imports.allow_working_folder()
+                self._session.attach(channel, stdout, stderr, limits.output_kb)
+                answer = self._session.answer
+        except Exception as error:
+            channel.serve(setup, {"problem": str(error) or type(error).__name__}, lambda _: {})
+        else:
+            gc.enable()
+            channel.serve(setup, {}, answer)
+
+    def _move_in(self, folder: Path, environment: dict[str, str]) -> None:
+        os.chdir(folder / scratch.WORK)
+        home = tempfile.tempdir = str(folder / scratch.HOME)
+        for name in ("MPLCONFIGDIR", "XDG_CACHE_HOME"):
+            os.environ.pop(name, None)
+        os.environ.update({"HOME": home, "TMPDIR": home, "USER": "student"} | environment)
+        sys.argv = [""]
+        sys.dont_write_bytecode = True
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        np.random.seed()
+
+    def _limit(self, limits: Limits) -> None:
+        _lower(resource.RLIMIT_CORE, 0)
+        _lower(resource.RLIMIT_FSIZE, limits.disk_mb * MB)
+        _lower(resource.RLIMIT_NOFILE, _MAX_OPEN_FILES)
+        if sys.platform == "linux":
+            _lower(resource.RLIMIT_DATA, self._data_bytes + limits.memory_mb * MB)
+            _lower(resource.RLIMIT_NPROC, self._max_tasks)
+            linux.die_with_parent()
+
+    def _confine(self, folder: Path, kernel: Message | None) -> None:
+        if self._confinement:
+            (self._confinement.for_kernel(kernel) if kernel else self._confinement).apply(folder)
+            # Root without its capabilities cannot enter another user's home. That must not cost marks.
+            for module in (os, np):
+                os.close(os.open(str(module.__file__), os.O_RDONLY))
+
+
+def _lower(kind: int, limit: int) -> None:
+    hard = resource.getrlimit(kind)[1]
+    limit = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
+    resource.setrlimit(kind, (limit, limit))
+
+
+def _tasks_on_machine() -> int:
+    if sys.platform != "linux":
+        return 0
+    return int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2])

@@ -1,0 +1,35 @@
+"""Slow imports that the server takes over once a notebook has been seen to need them.
+
+The server is told only a name from this list, never anything that a student wrote.
+"""
+
+ON_DEMAND = (
+    "nose.tools",
+    "numpy.testing",
+    "pandas",
+    "pytest",
+    "scipy.integrate",
+    "scipy.interpolate",
+    "scipy.linalg",
+    "scipy.optimize",
+    "scipy.signal",
+    "scipy.sparse",
+    "scipy.spatial",
+    "scipy.special",
+    "scipy.stats",
+    "seaborn",
+    "sklearn.cluster",
+    "sklearn.datasets",
+    "sklearn.ensemble",
+    "sklearn.linear_model",
+    "sklearn.metrics",
+    "sklearn.model_selection",
+    "sklearn.preprocessing",
+    "statsmodels.api",
+    "sympy",
+    "unittest.mock",
+)
+
+
+def recognised(names: list[object]) -> set[str]:
+    return {name for name in ON_DEMAND if name in names}
