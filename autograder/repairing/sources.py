@@ -1,0 +1,81 @@
+"""Questions about a cell's text. Students' code is parsed at most, and may have syntax errors."""
+
+import ast
+import re
+import textwrap
+import warnings
+
+_DEFINITION = re.compile(r"^(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)
+_ASSIGNMENT = re.compile(r"^(\w+(?: *, *\w+)*) *(?::[^=\n]+)?=(?!=)", re.MULTILINE)
+_MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]|![^=]).*", re.MULTILINE)
+_STATEMENT_START = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
+_FENCE = re.compile(r"^[ \t]*(```+|~~~+)[^\n]*\n(.*?)^[ \t]*\1", re.MULTILINE | re.DOTALL)
+DERIVATION_LINE = re.compile(r"^[ \t]*%%derivation\b[ \t]*(\S*)[^\n]*\n?", re.MULTILINE)
+
+
+def squeezed(source: str) -> str:
+    """Equal for texts that differ only in white space."""
+    return " ".join(source.split())
+
+
+def layout(source: str) -> str:
+    """Equal for texts that differ only in blank lines and line ends. Indentation counts."""
+    return "\n".join(line.rstrip() for line in source.splitlines() if line.strip())
+
+
+def lines(source: str, comment: str | None = None) -> set[str]:
+    stripped = (line.strip() for line in source.splitlines())
+    return {line for line in stripped if line and not (comment and line.startswith(comment))}
+
+
+def definitions(source: str) -> set[str]:
+    """The functions and classes defined at the top level."""
+    return set(_DEFINITION.findall(source))
+
+
+def bindings(source: str) -> set[str]:
+    """The names defined or assigned at the top level."""
+    assigned = {name.strip() for names in _ASSIGNMENT.findall(source) for name in names.split(",")}
+    return definitions(source) | assigned
+
+
+def unfenced(source: str) -> str:
+    """The contents of the Markdown code fences, if there are any."""
+    blocks = [textwrap.dedent(block).strip("\n") for _, block in _FENCE.findall(source)]
+    return "\n\n".join(blocks) or source
+
+
+def parse(source: str) -> ast.Module | None:
+    """The syntax tree, with IPython's magics read as `pass`; None if it is not Python."""
+    with warnings.catch_warnings(action="ignore"):
+        for text in (source, _MAGIC.sub(r"\1pass", source)):
+            try:
+                return ast.parse(text)
+            except (SyntaxError, ValueError, RecursionError, MemoryError):
+                continue
+    return None
+
+
+def statements(source: str) -> list[str]:
+    """The text cut before each top-level statement and the comments above it."""
+    rows = source.split("\n")
+    if tree := parse(source):
+        firsts = [(getattr(node, "decorator_list", None) or [node])[0] for node in tree.body]
+        starts = {min(node.lineno, len(rows)) - 1 for node in firsts}
+    else:
+        starts = {n for n, row in enumerate(rows) if _STATEMENT_START.match(row)}
+        starts -= {n + 1 for n in starts if rows[n].startswith("@")}
+    cuts = [0]
+    for start in sorted(starts)[1:]:
+        while start - 1 > cuts[-1] and rows[start - 1].startswith("#"):
+            start -= 1
+        cuts.append(start)
+    return ["\n".join(rows[start:end]) for start, end in zip(cuts, [*cuts[1:], len(rows)], strict=True)]
+
+
+def is_latex(source: str) -> bool:
+    """Whether a code cell holds equations, not Python."""
+    if DERIVATION_LINE.search(source):
+        return True
+    is_marked_up = re.search(r"\\[A-Za-z\\]|\^|\$|^\s*&?=", source, re.MULTILINE)
+    return bool(is_marked_up) and "=" in source and not definitions(source) and parse(source) is None
