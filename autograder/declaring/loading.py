@@ -12,11 +12,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from traceback import extract_tb
 
+from autograder.course.settings import STANDARD
 from autograder.declaring.assignment import Assignment
 from autograder.declaring.exercise import Exercise
 from autograder.errors import CourseError
 
-STANDARD = "standard"
+
 
 
 @dataclass(frozen=True)

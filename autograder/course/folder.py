@@ -1,0 +1,78 @@
+"""Where things are in a course folder."""
+
+import glob
+import os
+import re
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from autograder.console import say
+from autograder.course.settings import read_settings
+from autograder.course.stock import configure
+from autograder.files import write_atomically
+
+PRIVATE_FOLDER = ".course"
+
+
+class Course:
+    """The course in `root`, or else the one that nbgrader would find from the working folder."""
+
+    def __init__(self, root: Path | None = None, nbgrader_options: Sequence[str] = ()) -> None:
+        self.app = configure(nbgrader_options, root)
+        self.layout: Any = self.app.coursedir
+        self.root = Path(self.layout.root)
+        self.settings = read_settings(self.root)
+        self.private = self.root / PRIVATE_FOLDER
+        self._lock = FileLock(self.private / "lock")
+
+    def folder(self, step: str, assignment: str, student: str = ".") -> Path:
+        """`step` is one of nbgrader's: source, release, submitted, autograded or feedback."""
+        directory = getattr(self.layout, f"{step}_directory")
+        return Path(os.path.normpath(self.layout.format_path(directory, student, assignment)))
+
+    def submitters(self, assignment: str) -> list[str]:
+        marker = "<student>"
+        pattern = str(self.folder("submitted", assignment, marker))
+        named = re.compile(re.escape(pattern).replace(marker, "(.+)"))
+        found = glob.glob(glob.escape(pattern).replace(marker, "*"))
+        return sorted(match[1] for path in found if os.path.isdir(path) and (match := named.fullmatch(path)))
+
+    def declares(self, assignment: str) -> bool:
+        return (self.root / "solutions" / assignment / "__init__.py").is_file()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """One writer at a time. The system releases the lock if its holder is killed."""
+        make_private_folder(self.root)
+        try:
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            say("Waiting for another `course` command in this folder to finish...")
+            self._lock.acquire()
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+
+def make_private_folder(root: Path) -> Path:
+    """It ignores itself, so that it stays out of git whatever the course's own .gitignore says."""
+    private = root / PRIVATE_FOLDER
+    if not (private / ".gitignore").exists():
+        private.mkdir(exist_ok=True)
+        (private / ".gitignore").write_text("*\n")
+    return private
+
+
+def course_secret(root: Path) -> str:
+    """The seed of the hidden inputs, made at first use."""
+    path = make_private_folder(root) / "secret"
+    if not path.exists():
+        write_atomically(path, secrets.token_hex(32).encode())
+        path.chmod(0o600)
+    return path.read_text().strip()

@@ -1,0 +1,121 @@
+"""`course.toml`."""
+
+import re
+import tomllib
+from datetime import UTC, date, datetime, time
+from pathlib import Path
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+import tomlkit
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from autograder.errors import CourseError
+from autograder.files import write_atomically
+
+FILE_NAME = "course.toml"
+STANDARD = "standard"
+EDITION_PATTERN = r"[A-Za-z0-9]+(?:[ ._/-][A-Za-z0-9]+)*"
+
+
+def check_edition(name: str) -> str:
+    if not re.fullmatch(EDITION_PATTERN, name) or len(name) > 60:
+        raise ValueError(f"{name!r} cannot name an edition: use up to 60 letters and digits, as in spring-2027")
+    return name
+
+
+def _moment(value: Any) -> datetime:
+    if isinstance(value, str):
+        text = value.strip()
+        try:
+            value = date.fromisoformat(text) if len(text) <= 10 else datetime.fromisoformat(text)
+        except ValueError:
+            raise ValueError(f"write {text!r} year first, as in 2027-03-01 23:59:00") from None
+    if isinstance(value, datetime):
+        return value
+    if isinstance(value, date):
+        return datetime.combine(value, time.max)
+    raise ValueError("write a date, as in 2027-03-01 23:59:00")
+
+
+Edition = Annotated[str, AfterValidator(check_edition)]
+Moment = Annotated[datetime, BeforeValidator(_moment)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True, allow_inf_nan=False
+    )
+
+
+class LimitSettings(_Table):
+    seconds: float = Field(30, gt=0)
+    memory_mb: int | None = Field(None, ge=256)
+    disk_mb: int | None = Field(None, gt=0)
+    processes: int | None = Field(None, gt=0)
+    output_kb: int | None = Field(None, gt=0)
+
+
+class LatePolicy(_Table):
+    percent_per_day: float = Field(0, ge=0, le=100)
+    grace_minutes: float = Field(0, ge=0)
+
+
+class AssignmentSettings(_Table):
+    edition: Edition | None = None
+    due: Moment | None = None
+    extensions: dict[str, Moment] = {}
+
+
+class Settings(_Table):
+    title: str = ""
+    edition: Edition = STANDARD
+    book_url: str = Field("http://localhost:8000/", pattern=r"^https?://\S+$")
+    timezone: ZoneInfo = ZoneInfo("UTC")
+    limits: LimitSettings = LimitSettings()
+    late: LatePolicy = LatePolicy()
+    assignments: dict[str, AssignmentSettings] = {}
+
+    def of(self, assignment: str) -> AssignmentSettings:
+        return self.assignments.get(assignment, AssignmentSettings())
+
+    def edition_of(self, assignment: str) -> str:
+        return self.of(assignment).edition or self.edition
+
+    def in_utc(self, moment: datetime) -> datetime:
+        """As nbgrader stores times: in UTC, with no zone attached."""
+        zoned = moment if moment.tzinfo else moment.replace(tzinfo=self.timezone)
+        return zoned.astimezone(UTC).replace(tzinfo=None)
+
+
+def read_settings(root: Path) -> Settings:
+    path = root / FILE_NAME
+    if not path.exists():
+        return Settings()
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except UnicodeDecodeError:
+        raise CourseError(f"{FILE_NAME} is not UTF-8 text. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise CourseError(f"{FILE_NAME} is not valid TOML: {error}.") from None
+    except ValidationError as error:
+        raise CourseError(f"{FILE_NAME}: {'; '.join(map(_explain, error.errors()))}.") from None
+
+
+def _explain(problem: Any) -> str:
+    reason = "there is no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]
+    return f"{'.'.join(map(str, problem['loc']))}: {reason.removeprefix('Value error, ')}"
+
+
+def record_edition(root: Path, edition: str, assignment: str | None) -> None:
+    """Write the edition of one assignment, or of all, and keep the file's comments."""
+    path = root / FILE_NAME
+    document: Any = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
+    if assignment:
+        tables = document.setdefault("assignments", tomlkit.table(is_super_table=True))
+        tables.setdefault(assignment, {})["edition"] = edition
+    else:
+        document["edition"] = edition
+        for table in document.get("assignments", {}).values():
+            table.pop("edition", None)
+    write_atomically(path, tomlkit.dumps(document).encode())

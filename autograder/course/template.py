@@ -1,0 +1,22 @@
+"""`course new`: a course folder of one's own."""
+
+import shutil
+from pathlib import Path
+
+from autograder.course.folder import course_secret
+from autograder.errors import CourseError
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def new_course(target: Path) -> None:
+    if target.exists() and (not target.is_dir() or any(path.name != ".git" for path in target.iterdir())):
+        raise CourseError(f"{target} is not an empty folder. Name a new one.")
+    # A wheel carries book/ and solutions/ inside the package; a checkout has them beside it.
+    content = _PACKAGE / "content" if (_PACKAGE / "content").is_dir() else _PACKAGE.parent
+    for name in ("book", "solutions"):
+        leave_out = shutil.ignore_patterns("_build", "__pycache__", ".*")
+        shutil.copytree(content / name, target / name, ignore=leave_out, copy_function=shutil.copyfile)
+    for name in ("course.toml", "nbgrader_config.py", ".gitignore"):
+        shutil.copyfile(content / name, target / name)
+    course_secret(target)

@@ -1,0 +1,84 @@
+"""The connection to a course's gradebook."""
+
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+import sqlalchemy as sql
+from nbgrader.api import Base
+from nbgrader.dbutil import ALEMBIC_DIR
+
+from autograder.course.folder import Course
+from autograder.errors import CourseError
+
+TABLES = Base.metadata.tables
+
+# No foreign key, so that nbgrader can remove a submission without knowing of this table.
+REASONS = sql.Table(
+    "course_reasons_v1",
+    sql.MetaData(),
+    sql.Column("submitted_notebook_id", sql.String(32), primary_key=True),
+    sql.Column("fingerprint", sql.String(64)),
+    sql.Column("details", sql.JSON, nullable=False),
+)
+
+
+class Gradebook:
+    """nbgrader's tables, without its `Gradebook`, which commits on every call."""
+
+    def __init__(self, course: Course, create: bool = False) -> None:
+        self.course = course
+        self.url: str = course.layout.db_url
+        self._may_create = create
+
+    def __enter__(self) -> Self:
+        try:
+            address = sql.make_url(self.url)
+            is_absent = address.get_backend_name() == "sqlite" and not Path(address.database or "").is_file()
+            if is_absent and not self._may_create:
+                raise CourseError(
+                    f"There is no gradebook at {address.database}. Run this in a course folder, after "
+                    "`course generate` or `nbgrader generate_assignment`."
+                )
+            self.engine = sql.create_engine(address)
+            self._create_missing_tables()
+        except (sql.exc.SQLAlchemyError, ImportError) as error:
+            raise _explained(error) from error
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        self.engine.dispose()
+        if isinstance(error, sql.exc.DBAPIError):
+            raise _explained(error) from error
+
+    def has_submissions(self, name: str) -> bool:
+        assignments, submissions = TABLES["assignment"], TABLES["submitted_assignment"]
+        query = sql.select(submissions.c.id).join(assignments).where(assignments.c.name == name)
+        with self.engine.connect() as connection:
+            return connection.execute(query).first() is not None
+
+    def _create_missing_tables(self) -> None:
+        present = sql.inspect(self.engine).get_table_names()
+        with self.engine.begin() as connection:
+            if not present:
+                _stamp_version(connection)
+            if not set(TABLES) <= set(present):
+                Base.metadata.create_all(connection)
+            if REASONS.name not in present:
+                REASONS.create(connection)
+
+
+def _stamp_version(connection: sql.Connection) -> None:
+    """nbgrader would do this by running `alembic` from PATH, where it may not be."""
+    from alembic.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+
+    MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+
+
+def _explained(error: Exception) -> CourseError:
+    cause = str(getattr(error, "orig", None) or error)
+    advice = " Back it up, then run `nbgrader db upgrade`." if "no such column" in cause else ""
+    return CourseError(f"The gradebook cannot be used: {cause}. No mark is half written.{advice}")
