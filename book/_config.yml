@@ -1,0 +1,61 @@
+title: Probabilistic Supervised Learning
+author: ""
+only_build_toc_files: true
+exclude_patterns: [_ext]
+
+execute:
+  # _ext/course_book/running.py runs the chapters, several at once, and hands over their outputs.
+  execute_notebooks: "off"
+  stderr_output: warn
+
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+
+latex:
+  use_jupyterbook_latex: false
+
+sphinx:
+  local_extensions:
+    course_book: _ext
+  config:
+    # In place of the default list, whose Thebe needs another server and throws on every page.
+    extensions:
+      - sphinx_togglebutton
+      - sphinx_copybutton
+      - myst_nb
+      - jupyter_book
+      - sphinx_comments
+      - sphinx_external_toc
+      - sphinx_design
+      - sphinx_book_theme
+      - sphinx_exercise
+      - sphinx.ext.autodoc
+      - sphinx.ext.mathjax
+      - sphinx-mathjax-offline
+      - course_book
+    language: en
+    nb_custom_formats:
+      .md: course_book.running.read_page
+    nb_merge_streams: true
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
+    numfig_format: {figure: Figure %s, table: Table %s, code-block: Listing %s, section: Section %s}
+    mathjax3_config:
+      # Without noundefined, an unknown macro is an error that the tests can see.
+      tex: {packages: {"[-]": [noundefined]}}
+    autodoc_member_order: bysource
+    autodoc_typehints_format: short
+    autodoc_preserve_defaults: true
+    add_module_names: false
+    toc_object_entries: false
+    default_role: literal
+    html_show_copyright: false
+    html_favicon: _static/favicon.svg
+    html_context: {default_mode: auto}
+    html_theme_options:
+      search_bar_text: Search the book
+      home_page_in_toc: true
+      use_fullscreen_button: false
+      footer_content_items: []
+      pygments_light_style: github-light-high-contrast
+      pygments_dark_style: github-dark-high-contrast

@@ -1,0 +1,63 @@
+"""The `assignments` directive: offers each bundle that `course generate` has written."""
+
+import re
+import shutil
+from pathlib import Path
+
+import nbformat
+import yaml
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+
+HEADING = re.compile(r"^#+ +(.+)", re.MULTILINE)
+
+
+class Assignments(SphinxDirective):
+    """Its body maps an assignment's name to a sentence about it, in YAML."""
+
+    has_content = True
+
+    def run(self) -> list[nodes.Node]:
+        self.env.note_reread()
+        summaries = yaml.safe_load("\n".join(self.content)) or {}
+        cards = [self._card(bundle, summaries.get(bundle.stem, "")) for bundle in _bundles(self.env.srcdir)]
+        return cards or [nodes.paragraph(text="No assignment has been released yet.")]
+
+    def _card(self, bundle: Path, summary: str) -> nodes.Node:
+        address = "../" * self.env.docname.count("/") + f"bundles/{bundle.name}"
+        link = nodes.reference(text=f"Download {bundle.name}", refuri=address, internal=True)
+        card = nodes.container(classes=["assignment"])
+        card += nodes.rubric(text=_title(bundle))
+        card += self.parse_text_to_nodes(summary)
+        card += nodes.paragraph("", "", link)
+        return card
+
+
+def register(app: Sphinx) -> None:
+    app.add_directive("assignments", Assignments)
+    app.connect("build-finished", copy_bundles)
+
+
+def copy_bundles(app: Sphinx, error: Exception | None) -> None:
+    folder = Path(app.outdir, "bundles")
+    for bundle in _bundles(app.srcdir):
+        folder.mkdir(exist_ok=True)
+        shutil.copyfile(bundle, folder / bundle.name)
+
+
+def _bundles(book: Path) -> list[Path]:
+    """Only a zip beside its notebook counts: any other, such as a class's submissions, must stay private."""
+    bundles = (Path(book).parent / "assignments").glob("*.zip")
+    in_order = sorted(bundles, key=lambda bundle: re.sub(r"\d+", lambda n: n[0].zfill(9), bundle.stem))
+    return [bundle for bundle in in_order if _notebook(bundle).is_file()]
+
+
+def _notebook(bundle: Path) -> Path:
+    return bundle.parent / bundle.stem / f"{bundle.stem}.ipynb"
+
+
+def _title(bundle: Path) -> str:
+    cells = nbformat.read(_notebook(bundle), as_version=4).cells
+    heading = HEADING.search("\n".join(cell.source for cell in cells if cell.cell_type == "markdown"))
+    return heading[1] if heading else bundle.stem

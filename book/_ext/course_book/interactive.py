@@ -1,0 +1,64 @@
+"""The `interactive` directive: a numbered figure drawn by a module of `book/interactive/`."""
+
+import base64
+import json
+from pathlib import Path
+from typing import Any, ClassVar
+
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+
+MOUNT = """<div class="interactive" data-figure="{name}">
+<noscript>This figure needs JavaScript.</noscript></div>
+<script type="module">
+import {{ render }} from "figures/{name}";
+render(document.querySelector('[data-figure="{name}"]:not(:has(svg))'));
+</script>"""
+
+
+class Interactive(SphinxDirective):
+    """Its argument names the figure, and its body is the caption."""
+
+    required_arguments = 1
+    has_content = True
+    option_spec: ClassVar[dict[str, Any]] = {"name": directives.unchanged}  # type: ignore[misc]
+
+    def run(self) -> list[nodes.Node]:
+        self.assert_has_content()
+        name = self.arguments[0]
+        known = sorted(path.stem for path in Path(self.env.srcdir, "interactive", "figures").glob("*.js"))
+        if name not in known:
+            raise self.error(f"There is no interactive figure {name!r}. There are: {', '.join(known)}.")
+        caption, _ = self.parse_inline("\n".join(self.content), lineno=self.lineno)
+        figure = nodes.figure(interactive=name)
+        figure += nodes.raw("", MOUNT.format(name=name), format="html")
+        figure += nodes.caption("", "", *caption)
+        self.add_name(figure)
+        return [figure]
+
+
+def register(app: Sphinx) -> None:
+    app.add_directive("interactive", Interactive)
+    app.connect("html-page-context", add_import_map)
+
+
+def add_import_map(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+) -> None:
+    """Put the modules in the page itself, because a page opened from disk may not load them from files."""
+    figures = doctree.findall(nodes.figure) if doctree else []
+    names = sorted({figure["interactive"] for figure in figures if "interactive" in figure})
+    if names:
+        context["metatags"] += import_map(Path(app.srcdir, "interactive"), names)
+
+
+def import_map(folder: Path, figures: list[str]) -> str:
+    paths = [*sorted(folder.glob("*.js")), *(folder / "figures" / f"{name}.js" for name in figures)]
+    imports = {
+        path.relative_to(folder).with_suffix("").as_posix(): "data:text/javascript;base64,"
+        + base64.b64encode(path.read_bytes()).decode()
+        for path in paths
+    }
+    return f'<script type="importmap">{json.dumps({"imports": imports})}</script>'

@@ -1,0 +1,17 @@
+// Whatever scrolls sideways must take focus, or a keyboard cannot scroll it.
+function markScrollers() {
+  for (const box of document.querySelectorAll("div.math mjx-container, .bd-article pre, .pst-scrollable-table-container")) {
+    box.tabIndex = box.scrollWidth > box.clientWidth ? 0 : -1;
+  }
+}
+
+addEventListener("resize", markScrollers);
+addEventListener("load", () => Promise.resolve(window.MathJax?.startup?.promise).then(markScrollers));
+
+// Paper is white, whichever theme the screen has.
+addEventListener("beforeprint", () => {
+  const { dataset } = document.documentElement;
+  const { theme } = dataset;
+  dataset.theme = "light";
+  addEventListener("afterprint", () => (dataset.theme = theme), { once: true });
+});

@@ -1,0 +1,60 @@
+import os
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+import yaml
+
+from autograder.publishing.serving import open_server
+from book._ext.course_book.interactive import MOUNT, import_map
+
+BOOK = Path(__file__).parents[2] / "book"
+PRIVATE = "a private marker that no page may hold"
+ONLY_PAGE = os.environ.get("BOOK_PAGE")
+_PARTS = yaml.safe_load((BOOK / "_toc.yml").read_text("utf-8"))["parts"]
+PAGES = [ONLY_PAGE] if ONLY_PAGE else ["index", *(page["file"] for part in _PARTS for page in part["chapters"])]
+CHAPTERS = [page for page in PAGES if page[0].isdigit()]
+FIGURES = sorted(path.stem for path in (BOOK / "interactive/figures").glob("*.js"))
+
+
+@contextmanager
+def serving(folder):
+    with open_server(folder, 0) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+class Visit:
+    """A phone-sized tab that can reach nothing outside `base`, and notes whatever goes wrong."""
+
+    def __init__(self, browser, base):
+        self.base, self.problems = base, []
+        self.page = browser.new_page(viewport={"width": 375, "height": 800}, reduced_motion="reduce")
+        self.page.route(lambda url: not url.startswith(base), self._refuse)
+        self.page.on("pageerror", lambda error: self.problems.append(str(error)))
+        self.page.on("console", lambda line: line.type == "error" and self.problems.append(line.text))
+
+    def _refuse(self, route):
+        self.problems.append(f"Request outside the site: {route.request.url}")
+        route.abort()
+
+    def open(self, path):
+        self.page.goto(self.base + path)
+        self.page.evaluate("async () => { await window.MathJax?.startup?.promise; await document.fonts.ready }")
+        return self.page
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.page.close()
+
+
+def write_figure_page(folder, names):
+    """A page of interactive figures alone, which needs no build."""
+    style = (BOOK / "_static/interactive.css").read_text("utf-8")
+    head = f'<meta charset="utf-8">{import_map(BOOK / "interactive", names)}<style>{style}</style>'
+    body = "".join(MOUNT.format(name=name) for name in names)
+    (folder / "figures.html").write_text(f"<!doctype html>{head}{body}", "utf-8")
+    return folder.as_uri() + "/"

@@ -1,0 +1,109 @@
+"""What must hold on every page that the table of contents lists."""
+
+import re
+import sys
+from functools import cache
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup
+
+from tests.book.helper import BOOK, CHAPTERS, PAGES
+
+RAW_MYST = re.compile(r"\{[a-z:-]+\}`|^\s*(```+|:::+)\{|^:::|^\([\w-]+\)=$|^:(label|class|name):", re.MULTILINE)
+UNFOLD = """() => {
+    document.querySelectorAll("article details").forEach((fold) => (fold.open = true));
+    document.querySelectorAll(".toggle-hidden").forEach((fold) => fold.classList.remove("toggle-hidden"));
+    dispatchEvent(new Event("resize"));
+}"""
+
+
+@cache
+def parse(path):
+    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+
+
+@cache
+def anchors(path):
+    return {element["id"] for element in parse(path).select("[id]")}
+
+
+def serious_violations(page, rules=None):
+    # MathJax draws each glyph as an element, and Pygments each token: thousands of nodes in a few colours.
+    context = {"exclude": ["mjx-math", "mjx-assistive-mml", "details.hide pre > span"]}
+    options = {"resultTypes": ["violations"]} | ({"runOnly": rules} if rules else {})
+    found = Axe().run(page, context, options).response["violations"]
+    serious = (rule for rule in found if rule["impact"] in ("serious", "critical"))
+    return [(rule["id"], node["html"], node["failureSummary"]) for rule in serious for node in rule["nodes"][:3]]
+
+
+@pytest.mark.parametrize("name", [*PAGES, "search", "genindex"])
+def test_page_works_on_a_phone_in_both_themes(visit, name):
+    page = visit.open(f"{name}.html")
+    page.add_style_tag(content="* { transition: none !important }")
+    page.evaluate(UNFOLD)
+    assert page.locator("mjx-merror").all_text_contents() == []
+    assert page.locator(".math:not(:has(mjx-container))").all_text_contents() == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.evaluate("[...document.images].filter((image) => !image.naturalWidth).length") == 0
+    for figure in page.locator(".interactive").all():
+        before = figure.locator(".panels").inner_html()
+        figure.get_by_role("slider").first.press("ArrowRight")
+        assert figure.locator(".panels").inner_html() != before
+    assert serious_violations(page) == []
+    page.evaluate("document.documentElement.dataset.theme = 'dark'")
+    assert serious_violations(page, ["color-contrast", "link-in-text-block"]) == []
+    assert visit.problems == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(site, name):
+    here = site / f"{name}.html"
+    # Only a page built alone can have unresolved references: in the book they fail the build.
+    for link in parse(here).select("a[href]:not(:has(.xref.myst))"):
+        address = urlsplit(link["href"])
+        if not address.scheme:
+            target = here.parent / unquote(address.path) if address.path else here
+            assert target.is_file(), link
+            assert not address.fragment or unquote(address.fragment) in anchors(target), link
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_no_markup_shows_as_text(site, name):
+    texts = parse(site / f"{name}.html").article.find_all(string=True)
+    prose = (t for t in texts if not t.find_parent(["pre", "code", "script"]) and not t.find_parent(class_="math"))
+    assert [text for text in prose if re.search(r"\$|\\[a-z]+\{|:::|\{value\}", text)] == []
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_figures_are_described_and_solutions_folded(site, name):
+    article = parse(site / f"{name}.html").article
+    for image in article.select("img"):
+        assert " " in image["alt"], f"No alt text: {image}"
+        assert image.find_parent("figure").select_one("figcaption .caption-number")
+    assert len(article.select("div.solution.dropdown")) == len(article.select("div.exercise")) > 0
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_each_boxed_result_has_a_numerical_test(site, name):
+    boxes = parse(site / f"{name}.html").select("div.result")
+    tests = BOOK.parent / f"tests/book/results/test_{name[:2]}.py"
+    for box in boxes:
+        assert f"def test_{box['id'].removeprefix('result-').replace('-', '_')}(" in tests.read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_notebook_is_the_whole_chapter_in_plain_markdown(site, name):
+    article = parse(site / f"{name}.html").article
+    notebook = nbformat.read(site / article.select_one(".notebook-link a")["href"], as_version=4)
+    nbformat.validate(notebook)
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    code = [cell.source for cell in notebook.cells[1:] if cell.cell_type == "code"]
+    assert RAW_MYST.findall(prose) == []
+    assert prose.count("$$") == 2 * len(article.select("div.math"))
+    assert prose.count("\\tag{") == len(article.select(".eqno"))
+    assert len(code) == (BOOK / f"{name}.md").read_text("utf-8").count("```{code-cell}")
+    imported = set(re.findall(r"^(?:from|import) (\w+)", "\n".join(code), re.MULTILINE))
+    assert imported - set(sys.stdlib_module_names) <= {"numpy", "scipy", "matplotlib", "lecture_lib"}

@@ -1,0 +1,87 @@
+"""The build's own behaviour, on a book of one small page."""
+
+import json
+import shutil
+import socket
+
+import nbformat
+import pytest
+
+from autograder.errors import CourseError
+from autograder.publishing import build_page, build_site, serve_site
+from tests.book.helper import BOOK
+
+PAGE = """\
+# Small
+
+```{{code-cell}} ipython3
+with open({log!r}, "a") as log:
+    log.write("ran ")
+third = 1 / 3
+```
+
+(part)=
+## Part
+
+A third is {{value}}`third:.3f`. See [this part](#part).
+
+```{{assignments}}
+```
+"""
+
+
+@pytest.fixture
+def root(tmp_path):
+    root = tmp_path / "my course"
+    shutil.copytree(BOOK, root / "book", ignore=shutil.ignore_patterns("_build", "*.md"))
+    (root / "book/_toc.yml").write_text("format: jb-book\nroot: index\n")
+    (root / "book/index.md").write_text(PAGE.format(log=str(tmp_path / "log")))
+    return root
+
+
+def test_build_then_failed_rebuild(root, tmp_path, monkeypatch):
+    other_kernel = tmp_path / "jupyter/kernels/python3/kernel.json"
+    other_kernel.parent.mkdir(parents=True)
+    other_kernel.write_text(json.dumps({"argv": ["no-such-python"], "display_name": "", "language": "python"}))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
+    monkeypatch.setenv("PATH", "")
+    (root / "course.toml").write_text('book_url = "https://example.org/course"')
+
+    site = build_site(root)
+    page = (site / "index.html").read_text("utf-8")
+    assert "A third is 0.333." in page
+    assert "No assignment has been released yet." in page
+    prose = nbformat.read(site / "_sources/index.ipynb", as_version=4).cells[-1].source
+    assert "A third is 0.333. See [this part](https://example.org/course/index.html#part)." in prose
+
+    with (root / "book/index.md").open("a") as source:
+        source.write("\n[Lost](#no-such-label)\n")
+    with pytest.raises(CourseError, match=r"index\.md:\d+.*no-such-label"):
+        build_site(root)
+    assert (site / "index.html").read_text("utf-8") == page
+    assert (tmp_path / "log").read_text() == "ran "
+
+
+def test_a_failing_cell_is_named(root):
+    (root / "book/index.md").write_text("# Small\n\n```{code-cell} ipython3\n1 / 0\n```\n")
+    with pytest.raises(CourseError, match=r"(?s)index\.md.*ZeroDivisionError"):
+        build_site(root)
+
+
+def test_a_folder_without_a_book_is_refused(tmp_path):
+    with pytest.raises(CourseError, match=r"_config\.yml is missing"):
+        build_site(tmp_path)
+
+
+def test_a_preview_replaces_nothing_but_a_site(root, tmp_path):
+    (tmp_path / "html").mkdir()
+    with pytest.raises(CourseError, match="not a built site"):
+        build_page(root, "index", tmp_path)
+
+
+def test_serving_names_a_missing_site_and_a_busy_port(tmp_path):
+    with pytest.raises(CourseError, match="no site"):
+        serve_site(tmp_path, 0)
+    (tmp_path / "index.html").touch()
+    with socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(CourseError, match="another port"):
+        serve_site(tmp_path, busy.getsockname()[1])

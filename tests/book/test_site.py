@@ -1,0 +1,98 @@
+import base64
+import io
+import json
+import pkgutil
+import re
+import subprocess
+import sys
+import sysconfig
+import zipfile
+
+import nbformat
+from playwright.sync_api import expect
+
+import lecture_lib
+from tests.book.helper import BOOK, PAGES, PRIVATE, Visit
+
+CHAPTER = "04-linear-regression"
+# -S skips the .pth file that makes this project importable; an installed copy is hidden by the assertion below.
+RUN_CELLS = """
+import json, sys
+sys.path.append(sys.argv[1])
+for cell in json.load(sys.stdin):
+    exec(cell)
+import lecture_lib
+assert lecture_lib.__file__.startswith(library_folder.name), lecture_lib.__file__
+assert not {"autograder", "solutions"} & set(sys.modules)
+"""
+
+
+def code_of(site, name):
+    cells = nbformat.read(site / "_sources" / f"{name}.ipynb", as_version=4).cells
+    return [cell.source for cell in cells if cell.cell_type == "code"]
+
+
+def test_every_page_is_in_the_table_of_contents():
+    assert sorted(path.stem for path in BOOK.glob("*.md")) == sorted(PAGES)
+
+
+def test_search_finds_a_chapter(visit):
+    page = visit.open("search.html?q=residuals")
+    expect(page.locator(f"#search-results a[href*='{CHAPTER}']").first).to_be_visible(timeout=30_000)
+    assert visit.problems == []
+
+
+def test_a_solution_unfolds(visit):
+    solution = visit.open(f"{CHAPTER}.html").locator("div.solution").first
+    folded = solution.bounding_box()["height"]
+    solution.locator("button").first.click()
+    visit.page.wait_for_function("([box, height]) => box.offsetHeight > 2 * height", arg=[solution.element_handle(), folded])
+    assert "toggle-hidden" not in solution.get_attribute("class")
+
+
+def test_a_chapter_opens_from_disk_and_prints_without_controls(browser, site):
+    with Visit(browser, site.as_uri() + "/") as visit:
+        page = visit.open(f"{CHAPTER}.html")
+        expect(page.locator(".readout")).to_contain_text("slope")
+        page.emulate_media(media="print")
+        for control in (".bd-sidebar-primary", ".notebook-link", ".interactive input"):
+            expect(page.locator(control).first).to_be_hidden()
+        expect(page.locator(".interactive .panels")).to_be_visible()
+        assert visit.problems == []
+
+
+def test_a_downloaded_notebook_runs_without_the_project(site, tmp_path):
+    result = subprocess.run(
+        [sys.executable, "-I", "-S", "-c", RUN_CELLS, sysconfig.get_path("purelib")],
+        input=json.dumps(code_of(site, CHAPTER)),
+        cwd=tmp_path,
+        env={"MPLBACKEND": "agg", "HOME": str(tmp_path), "OPENBLAS_NUM_THREADS": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stderr
+
+
+def test_a_notebook_carries_the_library_alone(site):
+    archive = base64.b64decode(re.search(r'LIBRARY = "(.*)"', code_of(site, CHAPTER)[0])[1])
+    assert {name.split("/")[0] for name in zipfile.ZipFile(io.BytesIO(archive)).namelist()} == {"lecture_lib"}
+
+
+def test_released_bundles_download_under_their_titles(visit, site):
+    page = visit.open("assignments.html")
+    assert page.locator(".assignment .rubric").all_text_contents() == ["Lines & <b>noise</b>"]
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download hw1.zip").click()
+    assert download.value.path().read_bytes() == (site.parents[2] / "assignments/hw1.zip").read_bytes()
+
+
+def test_nothing_private_is_published(site):
+    files = [path for path in site.rglob("*") if path.is_file()]
+    for secret in (PRIVATE, str(site.parents[2]), str(BOOK.parent)):
+        assert [path for path in files if secret.encode() in path.read_bytes()] == []
+
+
+def test_the_reference_covers_every_public_module(site):
+    reference = (site / "api.html").read_text("utf-8")
+    for module in pkgutil.iter_modules(lecture_lib.__path__):
+        assert (f'id="lecture_lib.{module.name}.' in reference) != module.name.startswith("_"), module.name
