@@ -95,7 +95,9 @@ def _choose(place: Place, written: list[Cell], cells: list[Cell], notes: Notes) 
         not any(cell.place not in (None, place) for cell in cells[cells.index(first) : cells.index(second)])
         for first, second in pairwise(written)
     )
-    if is_one_run and not any(_are_versions(*pair, place) for pair in pairwise(named if named[1:] else written)):
+    if is_one_run and not any(
+        _are_versions(*pair, place) for pair in pairwise(named if named[1:] else written)
+    ):
         notes.tell(f"Your answer to {place.grade_id} was in several cells, which were joined.")
         if place.role == "code":
             # Other cells may lie between the pieces, and the later pieces may need them.
@@ -112,7 +114,9 @@ def _choose(place: Place, written: list[Cell], cells: list[Cell], notes: Notes) 
     answer = (in_place or versions)[-1]
     if len({sources.layout(cell.code) for cell in versions}) > 1:
         notes.doubts[place.grade_id] = "The notebook has different versions of this answer; one was marked."
-        notes.tell(f"There were different versions of {place.grade_id}. The last one in its place was marked.")
+        notes.tell(
+            f"There were different versions of {place.grade_id}. The last one in its place was marked."
+        )
     else:
         notes.tell(f"The cell for {place.grade_id} was there more than once. It counts once.")
     return answer
@@ -143,7 +147,9 @@ def _set_aside(cell: Cell, answer: Cell, place: Place, cells: list[Cell]) -> Non
         is_spent, goes_above = _is_comment(cell), True
     else:
         is_spent = place.is_blank(cell.code) or sources.layout(cell.code) == sources.layout(answer.code)
-        goes_above = place.role == "code" and bool(sources.bindings(cell.code) & sources.bindings(answer.code))
+        goes_above = place.role == "code" and bool(
+            sources.bindings(cell.code) & sources.bindings(answer.code)
+        )
     if place.role == "derivation" and cell.kind == "code":
         cell.kind = "raw"
     if is_spent:

@@ -99,7 +99,10 @@ def _written(cell: Cell, notes: Notes) -> Json:
         metadata = (metadata if place.is_answer else {}) | copy.deepcopy(released)
     written = {"cell_type": kind, "id": saved.get("id", ""), "metadata": metadata, "source": cell.source}
     if kind == "code":
-        return written | {"execution_count": saved.get("execution_count"), "outputs": saved.get("outputs", [])}
+        return written | {
+            "execution_count": saved.get("execution_count"),
+            "outputs": saved.get("outputs", []),
+        }
     attachments = saved.get("attachments", {}) | (place.released.get("attachments", {}) if place else {})
     return written | {"attachments": attachments} if attachments else written
 

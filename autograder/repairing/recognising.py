@@ -42,9 +42,15 @@ def _resemblance(notebook: Json, places: list[Place], has_the_name: bool) -> flo
         belongs = share_of_names > 0.5 or (share_of_text > 0.5 and (share_of_names > 0 or not named))
     elif labels:
         is_complete = labels == released_labels and not named
-        belongs = share_of_names > 0 or share_of_text >= 0.5 or (has_the_name and (is_complete or share_of_text > 0.25))
+        belongs = (
+            share_of_names > 0
+            or share_of_text >= 0.5
+            or (has_the_name and (is_complete or share_of_text > 0.25))
+        )
     else:
-        belongs = share_of_names > 0 or share_of_text >= 0.5 or (has_the_name and share_of_text > 0 and not named)
+        belongs = (
+            share_of_names > 0 or share_of_text >= 0.5 or (has_the_name and share_of_text > 0 and not named)
+        )
     return 1 + share_of_text + share_of_names + share_of_labels if belongs else 0
 
 

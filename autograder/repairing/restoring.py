@@ -27,7 +27,9 @@ def restore(place: Place, cells: list[Cell], places: list[Place], notes: Notes) 
         elif cell is not kept:
             cells.remove(cell)
     if not unchanged:
-        added = _additions("\n".join(cell.code if place.is_code else cell.source for cell in found), place, places)
+        added = _additions(
+            "\n".join(cell.code if place.is_code else cell.source for cell in found), place, places
+        )
         if added:
             # A test needs the additions before it runs; additions to a set-up cell build on it.
             own = kept.part(added)

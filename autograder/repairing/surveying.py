@@ -13,8 +13,12 @@ from autograder.repairing.reading import Json, Unreadable, read_notebook
 SUBMISSION_LIMITS = Limits(entries=2_000, size=200 * MEGABYTE)  # for all of a student's archives together
 _ARCHIVE_DEPTH = 3
 _BACKUP = re.compile(r"(^|/)\.ipynb_checkpoints/|-checkpoint\.ipynb$|\.ipynb(~|\.bak|\.orig)$", re.IGNORECASE)
-_NOTEBOOK_NAME = re.compile(r"\.ipynb([ _-]*\(?\d+\)?|\.txt|\.json|\.crdownload|\.part|\.gz)?$", re.IGNORECASE)
-_NOTEBOOK_START = re.compile(rb'\W*"(cells|nbformat|worksheets)"\s*:|\W*"metadata"\s*:.*"cell_type"', re.DOTALL)
+_NOTEBOOK_NAME = re.compile(
+    r"\.ipynb([ _-]*\(?\d+\)?|\.txt|\.json|\.crdownload|\.part|\.gz)?$", re.IGNORECASE
+)
+_NOTEBOOK_START = re.compile(
+    rb'\W*"(cells|nbformat|worksheets)"\s*:|\W*"metadata"\s*:.*"cell_type"', re.DOTALL
+)
 
 
 @dataclass
