@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder.sandbox import libraries, replies
+from autograder.sandbox import libraries, replies, scratch
 from autograder.sandbox.connection import Connection
 from autograder.sandbox.outputs import Outputs
-from autograder.sandbox.results import CallRun, CellRun, Ending, Limits, SandboxError
+from autograder.sandbox.results import MB, CallRun, CellRun, Ending, Limits, SandboxError
 from autograder.sandbox.wire import Garbled, Message
 
 _TICK_SECONDS = 0.1
@@ -97,6 +97,13 @@ class Child:
         answer = self._ask({"do": "define", "name": name, "source": source}, _DEFINE_SECONDS)
         if answer.reply is None or answer.reply.get("failure") is not None:
             self._connection.kill()
+
+    def files(self) -> dict[str, bytes]:
+        """The regular files now in the working folder, by relative path, also after the child has died.
+
+        Links of both kinds are left out, and so is whatever lies beyond the limit on disk.
+        """
+        return scratch.read(self._folder / scratch.WORK, self._limits.disk_mb * MB + self._given_bytes)
 
     def _require_shell(self) -> None:
         if self._real_kernel:

@@ -1,11 +1,13 @@
-"""Scratch folders: filling, measuring and removing them, without following any link."""
+"""Scratch folders: filling, measuring, reading and removing them, without following any link."""
 
+import errno
 import os
 import stat
 import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from autograder.sandbox.results import SandboxError
 
@@ -13,6 +15,13 @@ WORK = "work"
 HOME = "home"
 _BLOCK = 4096
 _MAX_DEPTH = 64
+_SWAPPED = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
+
+
+class _Entry(NamedTuple):
+    path: str
+    parent: int  # a descriptor, open until the walk moves on
+    status: os.stat_result
 
 
 def fill(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -26,6 +35,8 @@ def fill(folder: Path, files: Mapping[str, bytes]) -> None:
         if len(relative.parts) > 1:
             path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
+        if content.startswith((b"#!", b"\x7fELF")):  # a child cannot change a mode
+            path.chmod(0o755)
 
 
 def size_on_disk(status: os.stat_result) -> int:
@@ -33,21 +44,62 @@ def size_on_disk(status: os.stat_result) -> int:
     return max(status.st_blocks * 512, _BLOCK)
 
 
-def sizes(folder: Path | str, parent: int | None = None, depth: int = 0) -> Iterator[int]:
-    """The size of each entry, while a child may be changing them. PermissionError if some are concealed."""
-    if depth > _MAX_DEPTH:
-        raise PermissionError("nested too deeply")
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
+def sizes(folder: Path) -> Iterator[int]:
+    """The size of each entry. PermissionError if some are concealed."""
+    return (size_on_disk(entry.status) for entry in _walk(str(folder)))
+
+
+def read(folder: Path, room: int) -> dict[str, bytes]:
+    """The plain files below `folder`, as far as they fit in `room` bytes."""
+    files = {}
+    with closing(_walk(str(folder), skip_concealed=True)) as entries:
+        for entry in entries:
+            content = _content(entry, room)
+            if content is not None:
+                files[entry.path] = content
+            room -= max(len(content or b""), _BLOCK)
+            if room < 0:
+                break
+    return files
+
+
+def _content(entry: _Entry, room: int) -> bytes | None:
+    """None for anything but a regular file with one name. The entry may have been swapped since it was seen."""
+    if not stat.S_ISREG(entry.status.st_mode):
+        return None
+    with suppress(OSError, UnicodeEncodeError):
+        entry.path.encode()  # a name that is not text could not be stored or shown
+        flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+        descriptor = os.open(entry.path.rpartition("/")[2], flags, dir_fd=entry.parent)
+        try:
+            status = os.fstat(descriptor)
+            if stat.S_ISREG(status.st_mode) and status.st_nlink == 1 and status.st_size <= room:
+                with open(descriptor, "rb", closefd=False) as file:
+                    return file.read(status.st_size)
+        finally:
+            os.close(descriptor)
+    return None
+
+
+def _walk(
+    name: str, parent: int | None = None, prefix: str = "", skip_concealed: bool = False
+) -> Generator[_Entry, None, None]:
+    """Goes by descriptors, since a running child may put a link in the place of any folder."""
     try:
-        with os.scandir(descriptor) as entries:
-            for entry in entries:
-                with suppress(FileNotFoundError, NotADirectoryError):
+        if prefix.count("/") > _MAX_DEPTH:
+            raise PermissionError("nested too deeply")
+        descriptor = os.open(name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
+        with ExitStack() as stack:
+            stack.callback(os.close, descriptor)
+            for entry in stack.enter_context(os.scandir(descriptor)):
+                with suppress(FileNotFoundError):
                     status = entry.stat(follow_symlinks=False)
-                    yield size_on_disk(status)
+                    yield _Entry(prefix + entry.name, descriptor, status)
                     if stat.S_ISDIR(status.st_mode):
-                        yield from sizes(entry.name, descriptor, depth + 1)
-    finally:
-        os.close(descriptor)
+                        yield from _walk(entry.name, descriptor, f"{prefix}{entry.name}/", skip_concealed)
+    except OSError as error:
+        if error.errno not in _SWAPPED and not skip_concealed:
+            raise
 
 
 def remove(folder: Path) -> None:

@@ -43,7 +43,7 @@ _UNIX_SOCKETS = "bind listen accept accept4 connect"
 _PRETENDED = """
     chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes futimesat utimensat
     setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr listxattr llistxattr flistxattr
-    setpriority sched_setaffinity
+    setpriority sched_setaffinity sched_setscheduler sched_setparam
 """
 _REFUSED = "setsid setpgid ptrace"
 
