@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -25,6 +26,8 @@ def lay_out_course(root):
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """The built site. The first xdist worker to ask builds it, and the others wait."""
+    if ready_made := os.environ.get("BOOK_SITE"):
+        return Path(ready_made).resolve()
     shared = tmp_path_factory.getbasetemp()
     root = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "book-course"
     html = root / "book/_build/html"

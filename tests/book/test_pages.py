@@ -10,7 +10,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 
-from tests.book.helper import BOOK, CHAPTERS, PAGES
+from tests.book.helper import BOOK, CHAPTERS, ONLY_PAGE, PAGES
 
 RAW_MYST = re.compile(r"\{[a-z:-]+\}`|^\s*(```+|:::+)\{|^:::|^\([\w-]+\)=$|^:(label|class|name):", re.MULTILINE)
 UNFOLD = """() => {
@@ -39,7 +39,7 @@ def serious_violations(page, rules=None):
     return [(rule["id"], node["html"], node["failureSummary"]) for rule in serious for node in rule["nodes"][:3]]
 
 
-@pytest.mark.parametrize("name", [*PAGES, "search", "genindex"])
+@pytest.mark.parametrize("name", PAGES if ONLY_PAGE else [*PAGES, "search", "genindex"])
 def test_page_works_on_a_phone_in_both_themes(visit, name):
     page = visit.open(f"{name}.html")
     page.add_style_tag(content="* { transition: none !important }")

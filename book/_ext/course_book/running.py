@@ -78,6 +78,7 @@ def read_page(text: str) -> NotebookNode:
     program = _program(page)
     if not any(program):
         return page
+    page.metadata.language_info = {"name": "python", "pygments_lexer": "python3"}
     outputs = _outputs[program]
     for cell, shown, printed in zip(page.cells, outputs[::2], outputs[1::2], strict=True):
         values = json.loads("".join(output.text for output in printed if output.name == "stdout") or "{}")
