@@ -87,8 +87,12 @@ def regressions(X: Array, rng: np.random.Generator) -> Iterator[Contest]:
     )
     ridges = {"Ridge": coefficients(linear_model.Ridge(ridge), X, y)}
     ridge_error = partial(squares_error, X, y, 1.0, ridge, 0)
-    yield Contest("linear.map_estimate", partial(linear.map_estimate, X, y, NOISE_PRECISION, prior), ridges, ridge_error)
-    yield Contest("linear.posterior", lambda: linear.posterior(X, y, NOISE_PRECISION, prior).mean, ridges, ridge_error)
+    yield Contest(
+        "linear.map_estimate", partial(linear.map_estimate, X, y, NOISE_PRECISION, prior), ridges, ridge_error
+    )
+    yield Contest(
+        "linear.posterior", lambda: linear.posterior(X, y, NOISE_PRECISION, prior).mean, ridges, ridge_error
+    )
     l1 = 0.1 * len(X)
     lasso = partial(linear_model.Lasso, l1 / len(X), precompute=True, max_iter=10**5)
     yield Contest(
@@ -113,7 +117,10 @@ def evidence(X: Array, y: Array) -> Contest:
         beta, lam = precisions
         belief = linear.posterior(X, y, beta, gaussian.isotropic(FEATURES, lam))
         effective = FEATURES - lam * np.trace(belief.cov)
-        implied = (len(X) - effective) / np.sum((y - X @ belief.mean) ** 2), effective / np.sum(belief.mean**2)
+        implied = (
+            (len(X) - effective) / np.sum((y - X @ belief.mean) ** 2),
+            effective / np.sum(belief.mean**2),
+        )
         return float(np.abs(implied / precisions - 1).max())
 
     return Contest(
@@ -140,7 +147,10 @@ def classifications(X: Array, rng: np.random.Generator) -> Iterator[Contest]:
     for model, n_classes, error in ((logistic, 2, logistic_error), (softmax, CLASSES, softmax_error)):
         scores = X @ rng.normal(size=(FEATURES, n_classes)) / np.sqrt(FEATURES)
         y = np.argmax(scores + rng.gumbel(size=scores.shape), axis=1)
-        for fit, ridge in ((partial(model.mle, X, y), 0.0), (partial(model.map_estimate, X, y, prior), PRIOR_PRECISION)):
+        for fit, ridge in (
+            (partial(model.mle, X, y), 0.0),
+            (partial(model.map_estimate, X, y, prior), PRIOR_PRECISION),
+        ):
             rival = partial(linear_model.LogisticRegression, C=1 / ridge if ridge else np.inf, max_iter=1000)
             rivals = {
                 f"{solver} {tol:g}": coefficients(rival(solver=solver, tol=tol), X, y)

@@ -24,7 +24,7 @@ def r2(y: ArrayLike, y_hat: ArrayLike) -> float:
     y = check.real("y", y)
     if np.ptp(y) == 0:
         raise ValueError("y is constant, so R² is undefined")
-    return unexplained / rss(y, np.full_like(y, y.mean()))
+    return 1 - unexplained / rss(y, np.full_like(y, y.mean()))
 
 
 def log_predictive_density(y: ArrayLike, mean: ArrayLike, variance: ArrayLike) -> float:

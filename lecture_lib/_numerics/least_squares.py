@@ -25,7 +25,8 @@ def solve(X: Matrix, y: Vector) -> Vector:
     """Return the w that minimises ‖y − Xw‖, or raise RankDeficientError."""
     X, column_scales = _scaled(X)
     y_scale = power_of_two_above(np.abs(y).max())
-    return _refine(X, y / y_scale, _independent_root(X)) * (y_scale / column_scales)
+    y = y / y_scale
+    return _with_exact_zeros(X, y, _refine(X, y, _independent_root(X))) * (y_scale / column_scales)
 
 
 def full_rank_root(X: Matrix) -> Matrix:
@@ -87,6 +88,14 @@ def _refine(X: Matrix, y: Vector, root: Matrix) -> Vector:
         if not benign and np.linalg.norm(root @ correction) <= 8 * EPSILON**2 * _size(root, w.high, y):
             return w.high
     raise ConvergenceError("least squares did not converge: the columns of X are too close to dependent")
+
+
+def _with_exact_zeros(X: Matrix, y: Vector, w: Vector) -> Vector:
+    """Corrections approach a true 0 but never reach it. Take 0 if that solves the normal equations exactly."""
+    rounded = np.where(np.abs(w) < EPSILON * np.abs(w).max(), 0.0, w)
+    if (rounded == w).all() or normal_residual(X, y, Pair(rounded, np.zeros_like(w)), _DEEP).any():
+        return w
+    return rounded
 
 
 def _size(root: Matrix, w: Vector, y: Vector) -> float:

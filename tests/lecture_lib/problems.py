@@ -11,7 +11,9 @@ from lecture_lib.gaussian import Gaussian
 def for_random_problems(test):
     """Run a test that takes ``rng`` on many seeded generators."""
     generators = st.integers(0, 2**32).map(np.random.default_rng)
-    return settings(derandomize=True, deadline=None, database=None, max_examples=25)(given(rng=generators)(test))
+    return settings(derandomize=True, deadline=None, database=None, max_examples=25)(
+        given(rng=generators)(test)
+    )
 
 
 def random_gaussian(rng, dimension):
@@ -43,12 +45,22 @@ _opinions = design(_voters.self_left_right, _voters.age, _voters.education, _vot
 MEASUREMENTS = np.column_stack([_bills, _birds.flipper_length_mm, _birds.body_mass_g])
 SPECIES = np.unique(_birds.species, return_inverse=True)[1]
 LONGLEY = (
-    design(_years.gnp_deflator, _years.gnp, _years.unemployed, _years.armed_forces, _years.population, _years.year),
+    design(
+        _years.gnp_deflator,
+        _years.gnp,
+        _years.unemployed,
+        _years.armed_forces,
+        _years.population,
+        _years.year,
+    ),
     _years.employment,
 )
 REGRESSIONS = {
     "penguins": (MEASUREMENTS[:, :-1], _birds.body_mass_g),
-    "stackloss": (design(_plant.air_flow, _plant.water_temperature, _plant.acid_concentration), _plant.stack_loss),
+    "stackloss": (
+        design(_plant.air_flow, _plant.water_temperature, _plant.acid_concentration),
+        _plant.stack_loss,
+    ),
     "engel": (design(_homes.income), _homes.food_expenditure),
 }
 TWO_CLASSES = {"sex": (MEASUREMENTS, (_birds.sex == "male").astype(int)), "vote": (_opinions, _voters.vote)}

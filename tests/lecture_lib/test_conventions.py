@@ -8,7 +8,18 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from lecture_lib import coin, datasets, features, gaussian, generative, linear, logistic, metrics, optimize, softmax
+from lecture_lib import (
+    coin,
+    datasets,
+    features,
+    gaussian,
+    generative,
+    linear,
+    logistic,
+    metrics,
+    optimize,
+    softmax,
+)
 
 
 def public_members(module):
@@ -38,7 +49,9 @@ def integer_arguments(name, length=40):
         **dict.fromkeys(["x", "y_hat", "mean"], X[:, 1]),
         **dict.fromkeys(["w", "w_map", "centres"], np.array([1, -2])),
         **dict.fromkeys(["W", "W_map", "means"], np.array([[1, -2], [0, 3]])),
-        **dict.fromkeys(["noise_precision", "scale", "prior_scale", "variance", "width", "degree", "n_samples"], 3),
+        **dict.fromkeys(
+            ["noise_precision", "scale", "prior_scale", "variance", "width", "degree", "n_samples"], 3
+        ),
         **dict.fromkeys(["prior", "posterior"], gaussian.isotropic(2, 3)),
         "y": y,
         "noise_precisions": y + 1,
@@ -56,7 +69,9 @@ def arrays_among(arguments):
 
 def result_with(name, convert):
     arguments = integer_arguments(name)
-    result = MODELS[name](**arguments | {key: convert(value) for key, value in arrays_among(arguments).items()})
+    result = MODELS[name](
+        **arguments | {key: convert(value) for key, value in arrays_among(arguments).items()}
+    )
     result = astuple(result) if isinstance(result, gaussian.Gaussian) else result
     return np.concatenate([np.ravel(part) for part in (result if isinstance(result, tuple) else [result])])
 
@@ -130,7 +145,18 @@ def test_other_bad_arguments_are_named(X, beta, prior, cause):
 
 def test_everything_public_has_a_docstring():
     members = {}
-    for module in (coin, datasets, features, gaussian, generative, linear, logistic, metrics, optimize, softmax):
+    for module in (
+        coin,
+        datasets,
+        features,
+        gaussian,
+        generative,
+        linear,
+        logistic,
+        metrics,
+        optimize,
+        softmax,
+    ):
         members |= {module.__name__: module} | public_members(module)
     for cls in (gaussian.Gaussian, coin.Beta):
         members |= {name: member for name, member in vars(cls).items() if not name.startswith("_")}

@@ -20,13 +20,17 @@ def test_a_shared_covariance_is_linear_discriminant_analysis():
 
 def test_separate_covariances_agree_with_scipy():
     members = [X[np.equal(SPECIES, k)] for k in range(3)]
-    joint = np.array([len(m) * stats.multivariate_normal.pdf(X, *stats.multivariate_normal.fit(m)) for m in members])
+    joint = np.array(
+        [len(m) * stats.multivariate_normal.pdf(X, *stats.multivariate_normal.fit(m)) for m in members]
+    )
     assert_allclose(generative.class_posterior(X, *generative.fit(X, SPECIES)), (joint / joint.sum(axis=0)).T)
 
 
 @pytest.mark.filterwarnings("error")
 def test_far_points_and_impossible_classes_do_not_overflow():
-    found = generative.class_posterior([[-1000], [1000]], [0.5, 0.5, 0], [[-1], [1], [1000]], np.ones((3, 1, 1)))
+    found = generative.class_posterior(
+        [[-1000], [1000]], [0.5, 0.5, 0], [[-1], [1], [1000]], np.ones((3, 1, 1))
+    )
     assert found.tolist() == [[1, 0, 0], [0, 1, 0]]
 
 

@@ -10,7 +10,13 @@ from lecture_lib import linear
 from lecture_lib.errors import RankDeficientError
 from lecture_lib.gaussian import isotropic
 from tests.lecture_lib import exact
-from tests.lecture_lib.problems import LONGLEY, REGRESSIONS, for_random_problems, random_gaussian, random_regression
+from tests.lecture_lib.problems import (
+    LONGLEY,
+    REGRESSIONS,
+    for_random_problems,
+    random_gaussian,
+    random_regression,
+)
 
 on_real_data = pytest.mark.parametrize(("X", "y"), REGRESSIONS.values(), ids=REGRESSIONS)
 
@@ -95,7 +101,7 @@ def test_a_prior_makes_up_for_dependent_columns_unless_rounding_hides_it():
 def test_predictions_agree_with_a_gaussian_process():
     X, y = REGRESSIONS["stackloss"]
     beta, lam = 0.1, 0.5
-    kernel = kernels.ConstantKernel(1 / lam) * kernels.DotProduct(0) + kernels.WhiteKernel(1 / beta)
+    kernel = kernels.ConstantKernel(1 / lam) * kernels.DotProduct(0, "fixed") + kernels.WhiteKernel(1 / beta)
     process = GaussianProcessRegressor(kernel, alpha=0, optimizer=None).fit(X[::2], y[::2])
     mean, deviation = process.predict(X[1::2], return_std=True)
     belief = linear.posterior(X[::2], y[::2], beta, isotropic(4, lam))
@@ -124,7 +130,9 @@ def test_no_precisions_near_or_far_beat_the_best(X, y):
         return linear.log_marginal_likelihood(X, y, beta, isotropic(X.shape[1], lam))
 
     beta, lam = linear.maximise_marginal_likelihood(X, y)
-    rivals = [evidence(beta * a, lam * b) for a in (0.3, 0.99, 1.01, 3) for b in (1e-8, 1e-4, 0.99, 1.01, 1e4)]
+    rivals = [
+        evidence(beta * a, lam * b) for a in (0.3, 0.99, 1.01, 3) for b in (1e-8, 1e-4, 0.99, 1.01, 1e4)
+    ]
     assert max(rivals) < evidence(beta, lam)
 
 

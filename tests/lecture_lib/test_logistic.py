@@ -74,7 +74,9 @@ def test_the_laplace_approximation_has_the_posterior_s_mode_and_curvature(rng):
     def slope(w):
         return logistic.gradient(w, X, y, **options) + np.linalg.solve(prior.cov, w - prior.mean)
 
-    belief = logistic.laplace_approximation(logistic.map_estimate(X, y, prior, **options), X, prior, **options)
+    belief = logistic.laplace_approximation(
+        logistic.map_estimate(X, y, prior, **options), X, prior, **options
+    )
     assert_allclose(slope(belief.mean), 0, atol=1e-9)
     assert_allclose(belief.precision, finite_difference(slope, belief.mean), atol=1e-6)
 
@@ -91,7 +93,11 @@ def test_scores_of_a_thousand_do_not_overflow():
 
 
 def test_a_sure_and_right_label_keeps_its_tiny_loss():
-    found = logistic.nll([50], [[1]], [1]), -logistic.gradient([50], [[1]], [1])[0], logistic.hessian([50], [[1]])[0, 0]
+    found = (
+        logistic.nll([50], [[1]], [1]),
+        -logistic.gradient([50], [[1]], [1])[0],
+        logistic.hessian([50], [[1]])[0, 0],
+    )
     assert_allclose(found, np.exp(-50), rtol=1e-14)
 
 

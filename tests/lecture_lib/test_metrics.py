@@ -20,7 +20,9 @@ def test_errors_agree_with_scikit_learn(rng):
 def test_scores_of_a_predictive_distribution_agree_with_scipy(rng):
     (y, mean), spread, level = rng.normal(size=(2, 40)), rng.uniform(0.3, 2, 40), rng.uniform(0.1, 0.99)
     low, high = stats.norm.interval(level, mean, spread)
-    assert_allclose(metrics.log_predictive_density(y, mean, spread**2), stats.norm.logpdf(y, mean, spread).mean())
+    assert_allclose(
+        metrics.log_predictive_density(y, mean, spread**2), stats.norm.logpdf(y, mean, spread).mean()
+    )
     assert metrics.coverage(y, mean, spread**2, level) == np.mean((low <= y) & (y <= high))
 
 

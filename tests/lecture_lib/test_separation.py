@@ -75,7 +75,9 @@ def has_mle(X, y, n_classes):
     margins = np.array(
         [np.kron(one_hot[own] - one_hot[k], x) for x, own in zip(X, y, strict=True) for k in range(n_classes)]
     )
-    return linprog(np.zeros(len(margins)), A_eq=margins.T, b_eq=np.zeros(margins.shape[1]), bounds=(1, None)).success
+    return linprog(
+        np.zeros(len(margins)), A_eq=margins.T, b_eq=np.zeros(margins.shape[1]), bounds=(1, None)
+    ).success
 
 
 @for_random_problems

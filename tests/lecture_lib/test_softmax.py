@@ -8,7 +8,13 @@ from sklearn.linear_model import LogisticRegression
 from lecture_lib import logistic, softmax
 from lecture_lib.gaussian import isotropic
 from lecture_lib.optimize import finite_difference
-from tests.lecture_lib.problems import MANY_CLASSES, TWO_CLASSES, for_random_problems, random_design, random_gaussian
+from tests.lecture_lib.problems import (
+    MANY_CLASSES,
+    TWO_CLASSES,
+    for_random_problems,
+    random_design,
+    random_gaussian,
+)
 
 on_real_data = pytest.mark.parametrize(("X", "y"), MANY_CLASSES.values(), ids=MANY_CLASSES)
 
@@ -41,7 +47,9 @@ def test_map_agrees_with_scikit_learn(X, y):
 def test_the_nll_agrees_with_scipy_and_its_derivatives_with_finite_differences(rng):
     W, X, y = random_problem(rng)
     assert_allclose(softmax.nll(W, X, y), -log_softmax(X @ W, axis=1)[np.arange(len(y)), y].sum())
-    assert_allclose(softmax.gradient(W, X, y), finite_difference(lambda W: softmax.nll(W, X, y), W), atol=1e-7)
+    assert_allclose(
+        softmax.gradient(W, X, y), finite_difference(lambda W: softmax.nll(W, X, y), W), atol=1e-7
+    )
     curvature = finite_difference(lambda V: softmax.gradient(V.T, X, y).T, W.T)
     assert_allclose(softmax.hessian(W, X), curvature.reshape(W.size, W.size), atol=1e-7)
 
@@ -87,7 +95,9 @@ def test_scores_of_a_thousand_do_not_overflow():
 
 def test_a_sure_and_right_label_keeps_its_tiny_loss():
     assert_allclose(softmax.nll([[50, 0, 0]], [[1]], [0]), 2 * np.exp(-50), rtol=1e-14)
-    assert_allclose(softmax.gradient([[50, 0, 0]], [[1]], [0]), np.exp(-50) * np.array([[-2, 1, 1]]), rtol=1e-14)
+    assert_allclose(
+        softmax.gradient([[50, 0, 0]], [[1]], [0]), np.exp(-50) * np.array([[-2, 1, 1]]), rtol=1e-14
+    )
 
 
 def test_classes_counted_from_one_are_refused():
