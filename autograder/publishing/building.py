@@ -14,7 +14,9 @@ from rich.text import Text
 from autograder.console import console, say, warn
 from autograder.errors import CourseError
 
-MISSING_TARGET = re.compile(r"reference target not found|undefined label|unknown document|equation not found|unknown source", re.I)
+MISSING_TARGET = re.compile(
+    r"reference target not found|undefined label|unknown document|equation not found|unknown source", re.I
+)
 
 
 def build_site(root: Path) -> Path:
@@ -69,14 +71,26 @@ def _book_url(root: Path) -> str:
 def _contents_of_one_page(page: str, folder: Path) -> Path:
     chapters = [] if page == "index" else [{"numbered": 2, "chapters": [{"file": page}]}]
     path = folder / "_toc.yml"
-    path.write_text(json.dumps({"format": "jb-book", "root": "index"} | ({"parts": chapters} if chapters else {})))
+    path.write_text(
+        json.dumps({"format": "jb-book", "root": "index"} | ({"parts": chapters} if chapters else {}))
+    )
     return path
 
 
 def _run_sphinx(book: Path, html: Path, settings: dict[str, str]) -> list[str]:
     """Return the lines of its warnings and errors. Sphinx changes global state, so it gets its own process."""
     script = Path(__file__).with_name("sphinx_process.py")
-    command = [sys.executable, "-P", "-u", "-X", "utf8", str(script), str(book), str(html), json.dumps(settings)]
+    command = [
+        sys.executable,
+        "-P",
+        "-u",
+        "-X",
+        "utf8",
+        str(script),
+        str(book),
+        str(html),
+        json.dumps(settings),
+    ]
     with (
         TemporaryFile("w+", encoding="utf-8") as errors,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, encoding="utf-8") as process,

@@ -12,7 +12,9 @@ BOOK = Path(__file__).parents[2] / "book"
 PRIVATE = "a private marker that no page may hold"
 ONLY_PAGE = os.environ.get("BOOK_PAGE")
 _PARTS = yaml.safe_load((BOOK / "_toc.yml").read_text("utf-8"))["parts"]
-PAGES = [ONLY_PAGE] if ONLY_PAGE else ["index", *(page["file"] for part in _PARTS for page in part["chapters"])]
+PAGES = (
+    [ONLY_PAGE] if ONLY_PAGE else ["index", *(page["file"] for part in _PARTS for page in part["chapters"])]
+)
 CHAPTERS = [page for page in PAGES if page[0].isdigit()]
 FIGURES = sorted(path.stem for path in (BOOK / "interactive/figures").glob("*.js"))
 
@@ -41,7 +43,9 @@ class Visit:
 
     def open(self, path):
         self.page.goto(self.base + path)
-        self.page.evaluate("async () => { await window.MathJax?.startup?.promise; await document.fonts.ready }")
+        self.page.evaluate(
+            "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready }"
+        )
         return self.page
 
     def __enter__(self):

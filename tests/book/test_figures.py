@@ -34,7 +34,9 @@ def test_every_control_works_by_keyboard_and_at_its_limits(show, name):
     first_readout = page.get_by_role("status").inner_text()
     for control in page.locator("input, .handle").all():
         before = page.evaluate(DRAWING)
-        control.press("ArrowLeft" if control.get_attribute("max") == control.get_attribute("value") else "ArrowRight")
+        control.press(
+            "ArrowLeft" if control.get_attribute("max") == control.get_attribute("value") else "ArrowRight"
+        )
         assert page.evaluate(DRAWING) != before
     assert page.get_by_role("status").inner_text() != first_readout
     assert page.evaluate(TRY_EVERY_CORNER) == []

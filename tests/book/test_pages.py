@@ -12,7 +12,9 @@ from bs4 import BeautifulSoup
 
 from tests.book.helper import BOOK, CHAPTERS, ONLY_PAGE, PAGES
 
-RAW_MYST = re.compile(r"\{[a-z:-]+\}`|^\s*(```+|:::+)\{|^:::|^\([\w-]+\)=$|^:(label|class|name):", re.MULTILINE)
+RAW_MYST = re.compile(
+    r"\{[a-z:-]+\}`|^\s*(```+|:::+)\{|^:::|^\([\w-]+\)=$|^:(label|class|name):", re.MULTILINE
+)
 UNFOLD = """() => {
     document.querySelectorAll("article details").forEach((fold) => (fold.open = true));
     document.querySelectorAll(".toggle-hidden").forEach((fold) => fold.classList.remove("toggle-hidden"));
@@ -36,7 +38,9 @@ def serious_violations(page, rules=None):
     options = {"resultTypes": ["violations"]} | ({"runOnly": rules} if rules else {})
     found = Axe().run(page, context, options).response["violations"]
     serious = (rule for rule in found if rule["impact"] in ("serious", "critical"))
-    return [(rule["id"], node["html"], node["failureSummary"]) for rule in serious for node in rule["nodes"][:3]]
+    return [
+        (rule["id"], node["html"], node["failureSummary"]) for rule in serious for node in rule["nodes"][:3]
+    ]
 
 
 @pytest.mark.parametrize("name", PAGES if ONLY_PAGE else [*PAGES, "search", "genindex"])
@@ -73,7 +77,9 @@ def test_links_lead_somewhere(site, name):
 @pytest.mark.parametrize("name", PAGES)
 def test_no_markup_shows_as_text(site, name):
     texts = parse(site / f"{name}.html").article.find_all(string=True)
-    prose = (t for t in texts if not t.find_parent(["pre", "code", "script"]) and not t.find_parent(class_="math"))
+    prose = (
+        t for t in texts if not t.find_parent(["pre", "code", "script"]) and not t.find_parent(class_="math")
+    )
     assert [text for text in prose if re.search(r"\$|\\[a-z]+\{|:::|\{value\}", text)] == []
 
 

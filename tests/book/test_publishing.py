@@ -42,7 +42,9 @@ def root(tmp_path):
 def test_build_then_failed_rebuild(root, tmp_path, monkeypatch):
     other_kernel = tmp_path / "jupyter/kernels/python3/kernel.json"
     other_kernel.parent.mkdir(parents=True)
-    other_kernel.write_text(json.dumps({"argv": ["no-such-python"], "display_name": "", "language": "python"}))
+    other_kernel.write_text(
+        json.dumps({"argv": ["no-such-python"], "display_name": "", "language": "python"})
+    )
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
     monkeypatch.setenv("PATH", "")
     (root / "course.toml").write_text('book_url = "https://example.org/course"')

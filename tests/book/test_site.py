@@ -46,7 +46,9 @@ def test_a_solution_unfolds(visit):
     solution = visit.open(f"{CHAPTER}.html").locator("div.solution").first
     folded = solution.bounding_box()["height"]
     solution.locator("button").first.click()
-    visit.page.wait_for_function("([box, height]) => box.offsetHeight > 2 * height", arg=[solution.element_handle(), folded])
+    visit.page.wait_for_function(
+        "([box, height]) => box.offsetHeight > 2 * height", arg=[solution.element_handle(), folded]
+    )
     assert "toggle-hidden" not in solution.get_attribute("class")
 
 

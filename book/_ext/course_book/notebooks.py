@@ -46,7 +46,9 @@ def write_notebook(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         return
     executed = nbformat.read(Path(app.env.mystnb_config.output_folder, f"{docname}.ipynb"), as_version=4)  # type: ignore[attr-defined]
     pieces = list(_pieces(doctree, _writer(app, docname)))
-    set_up = new_code_cell(SET_UP.format(archive=base64.b64encode(library_archive()).decode()), metadata=FOLDED)
+    set_up = new_code_cell(
+        SET_UP.format(archive=base64.b64encode(library_archive()).decode()), metadata=FOLDED
+    )
     cells = [set_up, *_cells(pieces, executed.cells)]
     for position, cell in enumerate(cells):
         cell.id = f"cell-{position}"
@@ -56,7 +58,9 @@ def write_notebook(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
     title = next(doctree.findall(nodes.title))
     address = "../" * docname.count("/") + f"_sources/{docname}.ipynb"
-    title.parent.insert(title.parent.index(title) + 1, nodes.raw("", LINK.format(address=address), format="html"))
+    title.parent.insert(
+        title.parent.index(title) + 1, nodes.raw("", LINK.format(address=address), format="html")
+    )
 
 
 def add_download_button(
