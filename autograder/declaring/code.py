@@ -22,7 +22,7 @@ class Close:
 
 @dataclass(frozen=True)
 class Optimum:
-    """An objective within `gap` of its minimum. `curvature` takes the arguments and gives the Hessian there."""
+    """An objective within `gap` of its minimum. `curvature` maps the arguments to the Hessian there."""
 
     curvature: Callable[..., np.ndarray]
     gap: float = 1e-3
@@ -48,12 +48,16 @@ class Group:
 
 @dataclass(frozen=True)
 class Mistake:
-    """A wrong solution: the model solution with `edits` (old text to new) made, or a `body` of its own."""
+    """A wrong solution: the model solution with `edits` (old text to new) made, or a `body` of its own.
+
+    `first` is code that runs before either, such as `beta = 1 / beta` for an argument that is misread.
+    """
 
     name: str
     hint: str
     edits: Mapping[str, str] = field(default_factory=dict)
     body: str = ""
+    first: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +90,7 @@ class CodeExercise(Exercise):
             if old not in body:
                 raise CourseError(f"{self.id}: the mistake {mistake.name} edits {old!r}, which is not there.")
             body = body.replace(old, new)
-        return body
+        return f"{mistake.first}\n{body}"
 
     def standalone(self, body: str) -> str:
         """A module that defines the function and needs no notebook."""

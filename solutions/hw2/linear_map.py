@@ -1,0 +1,61 @@
+from autograder.declaring import Close, CodeExercise, Mistake
+from solutions.conventions import BETA, LAM, SIGMA, SIGMA2, TAU, TAU2, TAUS, VARIANCES, lines
+from solutions.hw2._model import Model
+
+FORMS = [
+    Model(BETA, LAM),
+    Model(SIGMA2, TAU),
+    Model(SIGMA, LAM, "w0"),
+    Model(VARIANCES, TAU2),
+    Model(BETA, TAUS),
+]
+
+
+def declare(form: Model) -> CodeExercise:
+    return CodeExercise(
+        id="linear_map",
+        position=20,
+        title="The most probable weights",
+        section="map-is-ridge",
+        statement=f"""
+            With few examples, least squares follows the noise; with fewer than there are features, it has no
+            single answer. A prior cures both.
+
+            Return the MAP weights of linear regression. {form.words}
+        """,
+        parameters=form.parameters,
+        returns="Return the MAP weights, of shape (D,).",
+        solution=lines(form.code, "return np.linalg.solve(precision, pull)"),
+        reference=lambda *arguments: form.posterior(*arguments).mean,
+        compare=Close(atol=3e-4),  # an optimiser is a fair way to find them
+        groups=form.groups(points=4),
+        mistakes=[
+            *form.mistakes,
+            Mistake(
+                "prior_left_out",
+                "These are the weights of maximum likelihood. Where does the prior come in?",
+                {"np.linalg.solve(precision, pull)": "np.linalg.pinv(beta * X.T @ X) @ (beta * X.T @ y)"},
+            ),
+            Mistake(
+                "prior_doubled",
+                "Your prior pulls twice as hard as it should. Both terms of the objective have a half.",
+                {"lam * ": "2 * lam * "},
+            ),
+            Mistake(
+                "prior_subtracted",
+                "Your prior pushes the weights away from its mean. Check its sign in the objective.",
+                {"+ lam": "- lam"},
+            ),
+            Mistake(
+                "likelihood_averaged",
+                "Your prior grows stronger with N. Is the log likelihood a sum or a mean over examples?",
+                {"lam * ": "len(y) * lam * "},
+            ),
+        ],
+        application_intro="The line from six birds, beside the line from all 333.",
+        application=f"""
+            for birds in (weighed, np.arange(len(mass))):
+                intercept, slope = linear_map({form.example("birds")})
+                print(f"{{len(birds):3}} birds: mass = {{intercept:.2f}} + {{slope:.2f}} × flipper")
+        """,
+    )

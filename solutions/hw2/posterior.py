@@ -1,0 +1,68 @@
+from typing import Any
+
+from autograder.declaring import CodeExercise, Mistake
+from solutions.conventions import BETA, LAM, PRIOR_VARIANCES, SIGMA, SIGMA2, SIGMAS, TAU, TAU2, lines
+from solutions.hw2._model import Model
+from solutions.inputs import Array
+
+FORMS = [
+    Model(BETA, LAM),
+    Model(SIGMA, TAU),
+    Model(SIGMA2, TAU2, "w0"),
+    Model(SIGMAS, LAM),
+    Model(BETA, PRIOR_VARIANCES),
+]
+
+
+def declare(form: Model) -> CodeExercise:
+    def reference(*arguments: Any) -> tuple[Array, Array]:
+        belief = form.posterior(*arguments)
+        return belief.mean, belief.cov
+
+    return CodeExercise(
+        id="posterior",
+        position=50,
+        title="The posterior over the weights",
+        section="weight-posterior",
+        statement=f"""
+            The MAP line looks just as sure of itself after six birds as after six hundred. The posterior
+            keeps what one estimate throws away: which other lines are nearly as good.
+
+            Return the mean and the covariance of $p(w \\mid X, y)$. {form.words}
+        """,
+        parameters=form.parameters,
+        returns="Return (mean, cov), of shapes (D,) and (D, D).",
+        results=["mean", "cov"],
+        solution=lines(form.code, "cov = np.linalg.inv(precision)", "return cov @ pull, cov"),
+        reference=reference,
+        groups=form.groups(points=4),
+        mistakes=[
+            *form.mistakes,
+            Mistake(
+                "precision_returned",
+                "Your `cov` grows as data arrive. Should it? Which matrix does completing the square give?",
+                {"pull, cov": "pull, precision"},
+            ),
+            Mistake(
+                "never_inverted",
+                "Both results grow without limit as data arrive. Which matrix is the sum of two precisions?",
+                {"np.linalg.inv(precision)": "precision"},
+            ),
+            Mistake(
+                "inverted_by_entry",
+                "One over each entry of a matrix is not the matrix's inverse.",
+                {"np.linalg.inv(precision)": "1 / precision"},
+            ),
+            Mistake(
+                "prior_left_out",
+                "Your result does not depend on the prior. What would it be with no data at all?",
+                {"np.linalg.inv(precision)": "np.linalg.pinv(beta * X.T @ X)"},
+            ),
+        ],
+        application_intro="How well is the slope known? Watch its error bar shrink as more birds are weighed.",
+        application=f"""
+            for birds in (weighed, np.arange(0, len(mass), 10), np.arange(len(mass))):
+                centre, spread = posterior({form.example("birds")})
+                print(f"{{len(birds):3}} birds: slope {{centre[1]:.2f}} ± {{2 * spread[1][1] ** 0.5:.2f}} kg")
+        """,
+    )
