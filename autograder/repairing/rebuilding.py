@@ -26,6 +26,7 @@ class Recovered:
     repairs: list[str] = field(default_factory=list)  # for the student's feedback
     problem: str | None = None  # why a person must look at the whole notebook
     doubts: dict[str, str] = field(default_factory=dict)  # why to look at an answer short of full marks
+    handed_in: Json | None = None  # the notebook before any repair
 
 
 def rebuild(saved: Json, origin: str, master: Json, places: list[Place]) -> Recovered:
@@ -48,7 +49,7 @@ def rebuild(saved: Json, origin: str, master: Json, places: list[Place]) -> Reco
         "nbformat": 4,
         "nbformat_minor": 5,
     }
-    return Recovered(notebook, origin, notes.repairs, None, notes.doubts)
+    return Recovered(notebook, origin, notes.repairs, None, notes.doubts, saved)
 
 
 def _arrange(cells: list[Cell], places: list[Place], notes: Notes) -> list[Cell]:
