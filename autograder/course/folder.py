@@ -12,7 +12,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from autograder.console import say
-from autograder.course.settings import read_settings
+from autograder.course.settings import FILE_NAME, read_settings
 from autograder.course.stock import configure
 from autograder.files import write_atomically
 
@@ -27,6 +27,7 @@ class Course:
         self.layout: Any = self.app.coursedir
         self.root = Path(self.layout.root)
         self.settings = read_settings(self.root)
+        self.has_settings = (self.root / FILE_NAME).is_file()
         self.private = self.root / PRIVATE_FOLDER
         self._lock = FileLock(self.private / "lock")
 
@@ -43,7 +44,7 @@ class Course:
         return sorted(match[1] for path in found if os.path.isdir(path) and (match := named.fullmatch(path)))
 
     def declares(self, assignment: str) -> bool:
-        return (self.root / "solutions" / assignment / "__init__.py").is_file()
+        return self.has_settings and (self.root / "solutions" / assignment / "__init__.py").is_file()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
