@@ -35,7 +35,7 @@ def anchors(path):
 def serious_violations(page, rules=None):
     # MathJax draws each glyph as an element, and Pygments each token: thousands of nodes in a few colours.
     context = {"exclude": ["mjx-math", "mjx-assistive-mml", "details.hide pre > span"]}
-    options = {"resultTypes": ["violations"]} | ({"runOnly": rules} if rules else {})
+    options = {"resultTypes": ["violations"], "preload": False} | ({"runOnly": rules} if rules else {})
     found = Axe().run(page, context, options).response["violations"]
     serious = (rule for rule in found if rule["impact"] in ("serious", "critical"))
     return [
