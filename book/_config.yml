@@ -55,6 +55,7 @@ sphinx:
     html_theme_options:
       search_bar_text: Search the book
       home_page_in_toc: true
+      navbar_persistent: []
       use_fullscreen_button: false
       footer_content_items: []
       pygments_light_style: github-light-high-contrast

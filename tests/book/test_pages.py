@@ -21,6 +21,24 @@ UNFOLD = """() => {
     dispatchEvent(new Event("resize"));
 }"""
 
+# Formulas, tokens of code and marks in a plot are most of a page's nodes. Axe sees one of each kind in each setting.
+THIN_OUT = """() => {
+    const kind = (node) => node.matches("section, article") ? "" : kind(node.parentElement) + node.tagName + node.classList;
+    const seen = new Set();
+    for (const node of document.querySelectorAll("article :is(.math, pre > span, svg :is(path, circle))")) {
+        const key = kind(node) + node.querySelector("mjx-container")?.tabIndex;
+        if (seen.has(key)) node.replaceWith(node.matches(".math") ? "x" : node.textContent);
+        seen.add(key);
+    }
+}"""
+RUN_AXE = """async (options) => {
+    const glyphs = ["mjx-math", "mjx-assistive-mml"];
+    const { violations } = await axe.run({ exclude: glyphs }, { resultTypes: ["violations"], preload: false, ...options });
+    return violations
+        .filter((rule) => ["serious", "critical"].includes(rule.impact))
+        .flatMap((rule) => rule.nodes.slice(0, 3).map((node) => [rule.id, node.html, node.failureSummary]));
+}"""
+
 
 @cache
 def parse(path):
@@ -33,14 +51,7 @@ def anchors(path):
 
 
 def serious_violations(page, rules=None):
-    # MathJax draws each glyph as an element, and Pygments each token: thousands of nodes in a few colours.
-    context = {"exclude": ["mjx-math", "mjx-assistive-mml", "details.hide pre > span"]}
-    options = {"resultTypes": ["violations"], "preload": False} | ({"runOnly": rules} if rules else {})
-    found = Axe().run(page, context, options).response["violations"]
-    serious = (rule for rule in found if rule["impact"] in ("serious", "critical"))
-    return [
-        (rule["id"], node["html"], node["failureSummary"]) for rule in serious for node in rule["nodes"][:3]
-    ]
+    return page.evaluate(RUN_AXE, {"runOnly": rules} if rules else {})
 
 
 @pytest.mark.parametrize("name", PAGES if ONLY_PAGE else [*PAGES, "search", "genindex"])
@@ -56,6 +67,8 @@ def test_page_works_on_a_phone_in_both_themes(visit, name):
         before = figure.locator(".panels").inner_html()
         figure.get_by_role("slider").first.press("ArrowRight")
         assert figure.locator(".panels").inner_html() != before
+    page.evaluate(THIN_OUT)
+    page.evaluate(Axe().axe_script)
     assert serious_violations(page) == []
     page.evaluate("document.documentElement.dataset.theme = 'dark'")
     assert serious_violations(page, ["color-contrast", "link-in-text-block"]) == []

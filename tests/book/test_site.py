@@ -9,10 +9,11 @@ import sysconfig
 import zipfile
 
 import nbformat
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 import lecture_lib
-from tests.book.helper import BOOK, PAGES, PRIVATE, Visit
+from tests.book.helper import BOOK, CHAPTERS, FIGURES, PAGES, PRIVATE, Visit
 
 CHAPTER = "04-linear-regression"
 # -S skips the .pth file that makes this project importable; an installed copy is hidden by the assertion below.
@@ -34,6 +35,24 @@ def code_of(site, name):
 
 def test_every_page_is_in_the_table_of_contents():
     assert sorted(path.stem for path in BOOK.glob("*.md")) == sorted(PAGES)
+
+
+def test_the_book_has_its_equations_figures_exercises_and_sliders(site):
+    chapters = [(site / f"{name}.html").read_text("utf-8") for name in CHAPTERS]
+    book = BeautifulSoup("".join(chapters), "html.parser")
+    assert len(chapters) == 11
+    assert len(book.select("article div.math")) >= 140
+    assert len(book.select("article figure img")) >= 45
+    assert len(book.select("article div.exercise")) >= 35
+    assert sum("data-figure=" in chapter for chapter in chapters) >= 9
+    assert sorted({figure["data-figure"] for figure in book.select("[data-figure]")}) == FIGURES
+
+
+def test_the_menu_opens_on_a_phone(visit):
+    page = visit.open("index.html")
+    page.locator(".primary-toggle:visible").click()
+    page.locator(f".bd-sidebar-primary a[href='{CHAPTER}.html']").click(timeout=10_000)
+    expect(page).to_have_url(f"{visit.base}{CHAPTER}.html")
 
 
 def test_search_finds_a_chapter(visit):
