@@ -1,0 +1,50 @@
+"""Blackboard names a file `{title}_{username}_attempt_{time}_{name}`, and adds a receipt for each attempt."""
+
+import os
+import re
+from collections import defaultdict
+from contextlib import suppress
+from datetime import datetime
+
+from autograder.collecting.download import Attempt, Download
+from autograder.lms.people import Person
+
+_ENTRY = re.compile(r"(?:^|/)([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$")
+_WHO = re.compile(r"[^:\n]*: *(.*) \((\S+)\)\s*$", re.MULTILINE)  # the label is translated
+_FILE = re.compile(r"^\t[^:\n]*: *(.+?)\r?\n\t[^:\n]*: *(.+?)\r?$", re.MULTILINE)
+
+
+def attempts(download: Download) -> list[Attempt]:
+    entries: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for entry in download.files:
+        if match := _ENTRY.search(entry):
+            entries[match[1], match[2]][entry] = match[3] or ""
+    found, signed = {}, {}
+    for (prefix, time), names in entries.items():
+        attempt = found[prefix, time] = Attempt([], receipts=[e for e, name in names.items() if not name])
+        receipt = download.files[attempt.receipts[0]] if attempt.receipts else b""
+        text = receipt.decode("utf-8-sig", errors="replace")
+        originals = {stored: original for original, stored in _FILE.findall(text)}
+        attempt.files = {e: originals.get(e.rpartition("/")[2], name) for e, name in names.items() if name}
+        with suppress(ValueError):
+            attempt.time = datetime.strptime(time, "%Y-%m-%d-%H-%M-%S").replace(tzinfo=download.zone)
+        if (who := _WHO.match(text)) and prefix.endswith(f"_{who[2]}"):
+            signed[prefix] = Person(login=who[2]).named(who[1])
+    titles = {prefix.removesuffix(person.login) for prefix, person in signed.items()}
+    shared = os.path.commonprefix([prefix for prefix, _ in entries])
+    title = min(titles, default=shared[: shared.rfind("_") + 1])
+    for (prefix, _), attempt in found.items():
+        attempt.people = [signed[prefix]] if prefix in signed else _unsigned(prefix, title, download)
+    return list(found.values())
+
+
+def _unsigned(prefix: str, title: str, download: Download) -> list[Person]:
+    """Without a receipt, the roster or else the common title tells where the username starts."""
+    endings = [prefix[cut.end() :] for cut in re.finditer("_", prefix)]
+    after_title = prefix.removeprefix(title)
+    for ending in (after_title, *endings):
+        if download.directory.by_id(Person(login=ending)):
+            return [Person(login=ending)]
+        if members := download.members(ending):
+            return members
+    return [Person(login=after_title)]

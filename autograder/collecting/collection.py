@@ -1,0 +1,28 @@
+"""What came of collecting a download."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Collection:
+    lms: str
+    students: dict[str, dict[str, str | None]] = field(default_factory=dict)  # those who handed in
+    missing: list[str] = field(default_factory=list)  # on the roster, with nothing handed in
+    unplaced: dict[str, str] = field(default_factory=dict)  # a file of the download, and why
+    late: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def summary(self) -> str:
+        count = len(self.students)
+        source = "a folder" if self.lms == "folder" else f"a {self.lms.title()} download"
+        lines = [f"Collected the work of {count} student{'s' * (count != 1)} from {source}."]
+        for title, items in (
+            ("Marked late", self.late),
+            ("Missing", self.missing),
+            ("Not placed", [f"{name}: {reason}" for name, reason in self.unplaced.items()]),
+            ("Notes", self.notes),
+        ):
+            if items:
+                lines += [f"{title} ({len(items)}):", *(f"  {item}" for item in items)]
+        # Students choose their files' names, which must not steer the terminal.
+        return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
