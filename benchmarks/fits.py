@@ -3,7 +3,7 @@
 Times are CPU times with one BLAS thread, the best of several runs. Where scikit-learn has a choice of solver
 and tolerance, the rival is the fastest setting whose error is at most TARGET, or else the most accurate.
 An error is the distance to the optimum relative to the weights' length, estimated by one Newton step from a
-gradient in extended precision. For the absolute loss it is the relative excess over the lower of the two losses.
+gradient in extended precision. For the absolute loss it is the relative excess over lecture_lib's loss.
 """
 
 import argparse

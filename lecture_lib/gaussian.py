@@ -43,7 +43,7 @@ class Gaussian:
         """
         mean = _mean_vector(mean)
         factor = check.shaped("factor", factor, len(mean), "M")
-        lower = np.linalg.qr(factor.T, mode="r").T
+        lower = np.transpose(np.linalg.qr(factor.T, mode="r"))
         pivots = np.diag(lower)
         if len(pivots) < len(mean) or (np.abs(pivots) <= 2 * EPSILON * np.linalg.norm(factor, axis=1)).any():
             raise NotPositiveDefiniteError(
@@ -133,7 +133,7 @@ def _cholesky(matrix: Matrix, name: str = "the covariance") -> Matrix:
         ) from None
     if (np.diag(lower) <= np.sqrt(len(matrix) * EPSILON) * spread).any():
         raise NotPositiveDefiniteError(f"{name} is not positive definite: it is singular to rounding error")
-    return lower
+    return lower.astype(np.float64, copy=False)
 
 
 def _over_weights(name: str, distribution: Gaussian, X: Matrix) -> Gaussian:

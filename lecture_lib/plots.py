@@ -5,6 +5,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.rcsetup import cycler
 from numpy.typing import ArrayLike
 
 BLUE = "#1f66b0"
@@ -16,7 +17,7 @@ GREY = "#7c848e"
 
 _WIDTH = 6.0
 _STYLE: dict[Any, Any] = {
-    "axes.prop_cycle": plt.cycler(color=[BLUE, ORANGE, GREEN, PURPLE, GREY]),
+    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, PURPLE, GREY]),
     "axes.edgecolor": GREY,
     "axes.facecolor": "none",
     "axes.labelcolor": INK,

@@ -22,7 +22,7 @@ def probabilities(W: ArrayLike, X: ArrayLike) -> Matrix:
 
 
 def predict(W: ArrayLike, X: ArrayLike) -> Labels:
-    """Return the most probable class of each row. As in logistic regression, a tie goes to the higher class."""
+    """Return each row's most probable class. As in logistic regression, a tie goes to the higher class."""
     scores = _scores(W, check.design(X))
     return scores.shape[1] - 1 - scores[:, ::-1].argmax(axis=1)
 

@@ -78,7 +78,7 @@ def _contents_of_one_page(page: str, folder: Path) -> Path:
 
 
 def _run_sphinx(book: Path, html: Path, settings: dict[str, str]) -> list[str]:
-    """Return the lines of its warnings and errors. Sphinx changes global state, so it gets its own process."""
+    """Return its warnings and errors. Sphinx changes global state, so it gets its own process."""
     script = Path(__file__).with_name("sphinx_process.py")
     command = [
         sys.executable,

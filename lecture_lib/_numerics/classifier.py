@@ -38,7 +38,8 @@ class _Problem:
         self.penalty = penalty @ self.basis
         # Multiplying X by the basis takes time, and pays only if XᵀX would lose too many digits.
         benign = factor.condition(root) < _BENIGN_CONDITION and 1e-100 < np.abs(self.basis).max() < 1e100
-        self.X, self.inner = (X, self.basis) if benign else (X @ self.basis, np.eye(len(root)))
+        self.X: Matrix = X if benign else X @ self.basis
+        self.inner: Matrix = self.basis if benign else np.eye(len(root))
         self.columns = np.eye(len(loss.first_curvature))
         ridge = self.penalty.T @ self.penalty
         self.penalty_hessian = np.kron(self.columns, ridge)

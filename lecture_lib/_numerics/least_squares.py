@@ -91,7 +91,7 @@ def _refine(X: Matrix, y: Vector, root: Matrix) -> Vector:
 
 
 def _with_exact_zeros(X: Matrix, y: Vector, w: Vector) -> Vector:
-    """Corrections approach a true 0 but never reach it. Take 0 if that solves the normal equations exactly."""
+    """Corrections approach a true 0 but never reach it. Take 0 if it solves the normal equations exactly."""
     rounded = np.where(np.abs(w) < EPSILON * np.abs(w).max(), 0.0, w)
     if (rounded == w).all() or normal_residual(X, y, Pair(rounded, np.zeros_like(w)), _DEEP).any():
         return w

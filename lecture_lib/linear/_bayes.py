@@ -23,7 +23,7 @@ class Predictive(NamedTuple):
 
 
 def map_estimate(X: ArrayLike, y: ArrayLike, noise_precision: ArrayLike, prior: Gaussian) -> Vector:
-    """Return the most probable weights. With the prior N(0, I/λ), this is ridge regression of strength λ/β."""
+    """Return the most probable weights. With the prior N(0, I/λ), it is ridge regression of strength λ/β."""
     return _mode_and_precision_root(X, y, noise_precision, prior)[0]
 
 
@@ -31,7 +31,7 @@ def posterior(X: ArrayLike, y: ArrayLike, noise_precision: ArrayLike, prior: Gau
     """Return p(w | X, y) for y ~ N(Xw, I/β).
 
     With the prior N(w₀, Σ₀), its precision is βXᵀX + Σ₀⁻¹ and its mean is the MAP estimate. X may have any
-    rank, or no rows. β may differ by example. To learn one batch at a time, pass the result as the next prior.
+    rank, or no rows. β may differ by example. To learn batch by batch, pass the result as the next prior.
     """
     mean, root = _mode_and_precision_root(X, y, noise_precision, prior)
     return Gaussian.from_factor(mean, factor.inverse(root))

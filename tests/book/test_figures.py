@@ -10,7 +10,8 @@ TRY_EVERY_CORNER = """() => {
     return [...Array(2 ** sliders.length).keys()].filter((corner) => {
         sliders.forEach((slider, i) => (slider.value = (corner >> i) & 1 ? slider.max : slider.min));
         sliders[0].dispatchEvent(new Event("input"));
-        return /NaN|Infinity|undefined/.test(document.querySelector(".interactive").innerHTML.replace(/"data:.*?"/g, ""));
+        const markup = document.querySelector(".interactive").innerHTML.replace(/"data:.*?"/g, "");
+        return /NaN|Infinity|undefined/.test(markup);
     });
 }"""
 

@@ -21,9 +21,10 @@ UNFOLD = """() => {
     dispatchEvent(new Event("resize"));
 }"""
 
-# Formulas, tokens of code and marks in a plot are most of a page's nodes. Axe sees one of each kind in each setting.
+# Formulas, tokens of code and plotted marks are most of a page. Axe sees one of each kind in each setting.
 THIN_OUT = """() => {
-    const kind = (node) => node.matches("section, article") ? "" : kind(node.parentElement) + node.tagName + node.classList;
+    const kind = (node) =>
+        node.matches("section, article") ? "" : kind(node.parentElement) + node.tagName + node.classList;
     const seen = new Set();
     for (const node of document.querySelectorAll("article :is(.math, pre > span, svg :is(path, circle))")) {
         const key = kind(node) + node.querySelector("mjx-container")?.tabIndex;
@@ -32,8 +33,8 @@ THIN_OUT = """() => {
     }
 }"""
 RUN_AXE = """async (options) => {
-    const glyphs = ["mjx-math", "mjx-assistive-mml"];
-    const { violations } = await axe.run({ exclude: glyphs }, { resultTypes: ["violations"], preload: false, ...options });
+    const context = { exclude: ["mjx-math", "mjx-assistive-mml"] };
+    const { violations } = await axe.run(context, { ...options, resultTypes: ["violations"], preload: false });
     return violations
         .filter((rule) => ["serious", "critical"].includes(rule.impact))
         .flatMap((rule) => rule.nodes.slice(0, 3).map((node) => [rule.id, node.html, node.failureSummary]));

@@ -16,7 +16,7 @@ import lecture_lib
 from tests.book.helper import BOOK, CHAPTERS, FIGURES, PAGES, PRIVATE, Visit
 
 CHAPTER = "04-linear-regression"
-# -S skips the .pth file that makes this project importable; an installed copy is hidden by the assertion below.
+# -S skips the .pth file that makes this project importable. The assertions rule out an installed copy.
 RUN_CELLS = """
 import json, sys
 sys.path.append(sys.argv[1])

@@ -116,7 +116,7 @@ def _cells(pieces: list[Piece], executed: list[NotebookNode]) -> Iterator[Notebo
         if is_prose:
             yield new_markdown_cell("\n\n".join(map(str, run)))
             continue
-        for index, folded in run:  # type: ignore[misc]
+        for index, folded in run:  # type: ignore[str-unpack]
             # Cells that the page leaves out must still run.
             for cell in executed[done : int(index) + 1]:
                 if cell.cell_type == "code":
