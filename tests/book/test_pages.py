@@ -34,8 +34,8 @@ THIN_OUT = """() => {
 }"""
 RUN_AXE = """async (options) => {
     const context = { exclude: ["mjx-math", "mjx-assistive-mml"] };
-    const { violations } = await axe.run(context, { ...options, resultTypes: ["violations"], preload: false });
-    return violations
+    const results = await axe.run(context, { ...options, resultTypes: ["violations"], preload: false });
+    return results.violations
         .filter((rule) => ["serious", "critical"].includes(rule.impact))
         .flatMap((rule) => rule.nodes.slice(0, 3).map((node) => [rule.id, node.html, node.failureSummary]));
 }"""
