@@ -8,7 +8,6 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearHiddenTests
 
 from autograder.course.folder import Course
-from autograder.errors import CourseError
 from autograder.repairing.cells import grade_id_of
 from autograder.repairing.reading import Json, Unreadable, read_notebook
 
@@ -44,5 +43,5 @@ def _released(course: Course, assignment: str, name: str) -> Json | None:
     path = course.folder("release", assignment) / f"{name}.ipynb"
     try:
         return read_notebook(path.read_bytes()) if path.is_file() else None
-    except Unreadable as reason:
-        raise CourseError(f"{path} {reason}. Generate the assignment again.") from None
+    except Unreadable:
+        return None  # it gives only the order and the unrecorded cells, so grading can do without

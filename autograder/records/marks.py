@@ -5,6 +5,8 @@ from datetime import datetime
 
 from autograder.checking.verdict import Verdict
 
+BY_HAND = "A person marks this."
+
 
 @dataclass(frozen=True)
 class Mark:

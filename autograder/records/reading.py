@@ -9,7 +9,7 @@ import sqlalchemy as sql
 from autograder.checking.verdict import Status, Verdict
 from autograder.collecting import late_students
 from autograder.records.gradebook import Gradebook
-from autograder.records.marks import Mark, Record
+from autograder.records.marks import BY_HAND, Mark, Record
 from autograder.records.outline import Item, NotebookOutline, Outline
 from autograder.records.stored import StoredNotebook, StoredSubmission, each_stored, graded_students, score_of
 
@@ -74,7 +74,7 @@ def _verdict(item: Item, grade: sql.Row[Any] | None, reason: Verdict | None) -> 
     if grade is None or (score := score_of(grade)) is None:
         if reason and reason.status == "review":
             return reason
-        message = "A person marks this." if item.by_hand else "This has not been graded yet."
+        message = BY_HAND if item.by_hand else "This has not been graded yet."
         return Verdict("review", None, item.max_score, message)
     is_explained = reason is not None and reason.score == (grade.auto_score if grade.manual_score is None else grade.manual_score)
     if reason is None or not is_explained:

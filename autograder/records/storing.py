@@ -27,7 +27,7 @@ class Marked:
     answers: dict[str, str] = field(default_factory=dict)  # by answer cell; blank ones are ""
     repairs: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    is_fault: bool = False  # the grader failed, so the next run tries again
+    fault: str = ""  # how the grader failed, if it did; the next run tries again
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class _Rows:
             "warnings": marked.warnings,
             "outdated": sorted(outdated),
         }
-        fingerprint = None if marked.is_fault else result.fingerprints[notebook.name]
+        fingerprint = None if marked.fault else result.fingerprints[notebook.name]
         self.reasons.append({"submitted_notebook_id": stored.row, "fingerprint": fingerprint, "details": details})
 
     def _add_cells(

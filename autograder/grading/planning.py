@@ -1,0 +1,78 @@
+"""Making the plan from the course's folders, gradebook and configuration."""
+
+from fnmatch import fnmatchcase
+
+from jupyter_client.kernelspec import KernelSpecManager, NoSuchKernel
+from nbgrader.converters import Autograde
+from nbgrader.preprocessors import ClearOutput, Execute
+
+from autograder.console import say
+from autograder.course.folder import Course
+from autograder.course.key import read_key, sources_digest
+from autograder.errors import CourseError, UsageError
+from autograder.grading.plan import Plan, Running, is_this_python
+from autograder.grading.work import is_ignored, read_folder
+from autograder.records.gradebook import Gradebook
+from autograder.records.outline import NotebookOutline, Outline, read_outline
+from autograder.sandbox import Limits
+
+
+def refresh_key(course: Course, assignment: str) -> None:
+    """A case or a hint that was mended since `course generate` must not be passed over in silence."""
+    if not course.declares(assignment):
+        return
+    key = read_key(course, assignment)
+    if key is None or key.digest != sources_digest(course, assignment, course.settings.edition_of(assignment)):
+        from autograder.generating.generate import generate
+
+        say(f"{assignment} has not been generated as it stands now, so that comes first.")
+        generate(course, assignment)
+
+
+def make_plan(gradebook: Gradebook, converter: Autograde, assignment: str) -> Plan:
+    course = gradebook.course
+    outline = read_outline(gradebook, assignment)
+    pattern = course.layout.notebook_id
+    notebooks = [one for one in outline.notebooks if one.name == pattern or fnmatchcase(one.name, pattern)]
+    if not notebooks:
+        names = ", ".join(one.name for one in outline.notebooks)
+        raise CourseError(f"No notebook of {assignment} matches {pattern!r}. It has: {names}.")
+    execute = Execute(parent=course.app)
+    if outline.key and not execute.enabled:
+        raise UsageError(f"--no-execute cannot mark {assignment}: its marks come from calling the functions.")
+    kernels = {one.name: _kernel(one, execute) if not outline.key else None for one in notebooks}
+    provided = _provided(course, outline, converter.exclude_overwriting.get(assignment, []))
+    return Plan(outline, notebooks, kernels, provided, list(course.layout.ignore), _running(course, execute))
+
+
+def _running(course: Course, execute: Execute) -> Running:
+    limits = course.settings.limits.model_dump(exclude_none=True)
+    seconds = limits.pop("seconds")
+    if any("timeout" in course.app.config.get(name, {}) for name in execute.section_names()):
+        seconds = execute.timeout if execute.timeout and execute.timeout > 0 else None
+    keep_outputs = not ClearOutput(parent=course.app).enabled
+    error = dict(execute.error_on_timeout or {})
+    return Running(Limits(**limits), seconds, execute.enabled, keep_outputs, execute.skip_cells_with_tag, error)
+
+
+def _kernel(notebook: NotebookOutline, execute: Execute) -> str | None:
+    name = execute.kernel_name or notebook.master["metadata"].get("kernelspec", {}).get("name")
+    if not execute.enabled or name in (None, "", "python"):
+        return None
+    try:
+        spec = KernelSpecManager().get_kernel_spec(name)
+    except NoSuchKernel:
+        raise CourseError(
+            f"{notebook.name} needs the Jupyter kernel {name!r}, which is not installed. "
+            "Install it, or name another with --Execute.kernel_name=NAME."
+        ) from None
+    return None if is_this_python(spec.argv, spec.env) else name
+
+
+def _provided(course: Course, outline: Outline, students_own: list[str]) -> dict[str, bytes]:
+    source = course.folder("source", outline.name)
+    if outline.key:
+        return {name: (source / name).read_bytes() for name in outline.key.data_files}
+    ignore = [*course.layout.ignore, "*.ipynb"]
+    files = read_folder(source, ignore, trusted=True).files if source.is_dir() else {}
+    return {path: data for path, data in files.items() if path not in students_own and not is_ignored(path, ignore)}

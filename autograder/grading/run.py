@@ -1,0 +1,180 @@
+"""Grading a class. This thread is the only one that writes, to the gradebook or to the course."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager, chdir
+from dataclasses import dataclass, field
+from datetime import datetime
+from fnmatch import fnmatchcase
+
+import sqlalchemy as sql
+from nbgrader.converters import Autograde
+from nbgrader.utils import parse_utc
+
+from autograder.console import warn, with_progress
+from autograder.course.folder import Course
+from autograder.errors import CourseError
+from autograder.grading.autograded import Autograded
+from autograder.grading.plan import Plan, digest_of
+from autograder.grading.planning import make_plan, refresh_key
+from autograder.grading.submission import Graded, faulted
+from autograder.grading.summary import Summary
+from autograder.grading.work import TIMESTAMP, Work, read_folder
+from autograder.grading.workers import Workers
+from autograder.records.gradebook import TABLES, Gradebook
+from autograder.records.lateness import Lateness
+from autograder.records.reading import read_records
+from autograder.records.stored import BATCH, graded_students, in_batches, load
+from autograder.records.storing import Result, is_current, store
+from autograder.reports.feedback import write_feedback
+
+StartWorkers = Callable[[Plan], AbstractContextManager[Workers]]
+_SECONDS_BETWEEN_COMMITS = 2
+
+
+@dataclass
+class _Job:
+    student: str
+    digest: str
+    timestamp: bytes | None
+    submitted_at: datetime | None
+
+
+def grade_class(course: Course, assignment: str, start_workers: StartWorkers) -> None:
+    with course.locked():
+        refresh_key(course, assignment)
+        with Gradebook(course) as gradebook:
+            _ClassRun(gradebook, assignment).grade(start_workers)
+
+
+@dataclass
+class _Progress:
+    graded: set[str] = field(default_factory=set)
+    faults: list[str] = field(default_factory=list)
+    moves: list[str] = field(default_factory=list)
+
+
+class _ClassRun:
+    def __init__(self, gradebook: Gradebook, assignment: str) -> None:
+        self.gradebook, self.course = gradebook, gradebook.course
+        self.converter = Autograde(coursedir=self.course.layout, parent=self.course.app)
+        self.plan = make_plan(gradebook, self.converter, assignment)
+        self.outline = self.plan.outline
+        self.lateness = Lateness(gradebook, self.outline)
+        self.autograded = Autograded(self.course, self.converter, self.plan)
+        self.done = _Progress()
+
+    def grade(self, start_workers: StartWorkers) -> None:
+        students, unknown = self._students()
+        self.lateness.bring_up_to_date()
+        with start_workers(self.plan) as workers:
+            self._store_all(self._graded(workers, self._jobs(students)))
+        summary = Summary(self.outline.name, len(self.done.graded), self.done.moves)
+        for record in read_records(self.gradebook, self.outline, students):
+            write_feedback(self.course, self.outline, record, is_new=record.student in self.done.graded)
+            summary.add(record)
+        summary.tell()
+        if unknown:
+            raise CourseError(f"Autograde.create_student is off, and these are not students: {', '.join(unknown)}.")
+        if self.done.faults and len(self.done.faults) == len(self.done.graded):
+            raise CourseError(self.done.faults[0])
+
+    def _students(self) -> tuple[list[str], list[str]]:
+        layout, name = self.course.layout, self.outline.name
+        everyone = self.course.submitters(name)
+        students = [one for one in everyone if one == layout.student_id or fnmatchcase(one, layout.student_id)]
+        if not students:
+            folder = self.course.folder("submitted", name, layout.student_id)
+            raise CourseError(f"There is no submission in {folder}. `course collect` puts them there.")
+        if layout.student_id == "*":
+            for student in sorted(set(graded_students(self.gradebook, self.outline)) - set(everyone)):
+                warn(f"{student} has marks for {name} but no folder of work any more. The marks stay.")
+        students = [one for one in students if one not in layout.student_id_exclude.split(",")]
+        if self.converter.create_student:
+            return students, []
+        with self.gradebook.engine.connect() as connection:
+            known = set(connection.scalars(sql.select(TABLES["student"].c.id)))
+        return [one for one in students if one in known], [one for one in students if one not in known]
+
+    def _jobs(self, students: list[str]) -> Iterator[tuple[_Job, Work]]:
+        """The submissions that are not up to date. Each is read only when a worker is nearly free."""
+        progress = with_progress(students, f"Grading {self.outline.name}")
+        for batch in in_batches(students):
+            with self.gradebook.engine.connect() as connection:
+                stored = load(connection, self.outline, batch)
+            for student, _ in zip(batch, progress, strict=False):
+                work = read_folder(self.course.folder("submitted", self.outline.name, student), self.plan.ignore)
+                if not work.files and not work.problem and student not in stored:
+                    warn(f"{student}'s folder is empty, so there is nothing to mark.")
+                    continue
+                digest = digest_of(work.files) + (work.problem or "")
+                notebooks = stored[student].notebooks if student in stored else {}
+                fingerprints = self.plan.fingerprints(digest)
+                if (
+                    self.converter.force
+                    or not all(is_current(notebooks.get(n.name), n, fingerprints[n.name]) for n in self.plan.notebooks)
+                    or not self.autograded.exists(student, work.files)
+                ):
+                    self._run_hook(self.converter.pre_convert_hook, student)
+                    if self.converter.pre_convert_hook:
+                        work = read_folder(self.course.folder("submitted", self.outline.name, student), self.plan.ignore)
+                        digest = digest_of(work.files) + (work.problem or "")
+                    yield _Job(student, digest, work.files.get(TIMESTAMP), _submitted_at(work)), work
+        next(progress, None)
+
+    def _graded(self, workers: Workers, jobs: Iterator[tuple[_Job, Work]]) -> Iterator[tuple[_Job, Graded]]:
+        waiting: dict[Future[Graded], _Job] = {}
+        while True:
+            while len(waiting) < 2 * workers.count and (job := next(jobs, None)):
+                waiting[workers.submit(job[1])] = job[0]
+            if not waiting:
+                return
+            for future in wait(waiting, return_when=FIRST_COMPLETED).done:
+                error = future.exception()
+                yield waiting.pop(future), faulted(self.plan, error) if error else future.result()
+
+    def _store_all(self, finished: Iterator[tuple[_Job, Graded]]) -> None:
+        """Files first, marks second: after a kill between the two, the old fingerprint asks for a new run."""
+        batch: list[Result] = []
+        last_commit = time.monotonic()
+        for job, graded in finished:
+            self.autograded.write(job.student, graded, job.timestamp)
+            fingerprints = self.plan.fingerprints(job.digest)
+            batch.append(Result(job.student, job.submitted_at, job.digest, graded.marked, fingerprints))
+            if len(batch) == BATCH or time.monotonic() - last_commit > _SECONDS_BETWEEN_COMMITS:
+                self._commit(batch)
+                batch, last_commit = [], time.monotonic()
+        if batch:
+            self._commit(batch)
+
+    def _commit(self, batch: list[Result]) -> None:
+        self.done.moves += store(self.gradebook, self.outline, self.lateness, batch)
+        for result in batch:
+            self.done.graded.add(result.student)
+            self.done.faults += [marked.fault for marked in result.notebooks.values() if marked.fault][:1]
+            self._run_hook(self.converter.post_convert_hook, result.student)
+
+    def _run_hook(self, hook: Callable[..., object] | None, student: str) -> None:
+        if hook is None:
+            return
+        folder = self.course.folder("submitted", self.outline.name, student)
+        paths = [folder / f"{notebook.name}.ipynb" for notebook in self.plan.notebooks]
+        try:
+            with chdir(self.course.root):
+                hook(
+                    assignment=self.outline.name,
+                    student=self.course.layout.student_id,
+                    notebooks=[str(path) for path in paths if path.exists()],
+                )
+        except Exception as error:
+            warn(f"A hook of nbgrader_config.py failed for {student}: {error!r}")
+
+
+def _submitted_at(work: Work) -> datetime | None:
+    text = work.files.get(TIMESTAMP, b"").decode("utf-8-sig", "replace").strip()
+    try:
+        return parse_utc(text) if text else None
+    except (ValueError, OverflowError):
+        work.warnings.append(f"{TIMESTAMP} holds {text[:40]!r}, which is not a time. Lateness is not known.")
+        return None

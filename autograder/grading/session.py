@@ -1,0 +1,125 @@
+"""One notebook's interpreter, which outlives a cell that hangs or kills it."""
+
+import ast
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any, Self
+
+from autograder.grading.plan import Running
+from autograder.repairing import sources
+from autograder.sandbox import CallRun, CellRun, Child, Failure, Sandbox
+
+# What fails here though it worked on the student's own machine.
+OBSTACLES = frozenset(
+    {
+        *("StdinNotImplementedError", "EOFError", "SystemExit", "UsageError", "MemoryError", "_ArrayMemoryError"),
+        *("ImportError", "ModuleNotFoundError", "CalledProcessError", "URLError", "ConnectionError", "gaierror"),
+        *("OSError", "FileNotFoundError", "PermissionError", "NotADirectoryError"),
+    }
+)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    source: str
+
+
+class Session:
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        files: Mapping[str, bytes],
+        running: Running,
+        kernel: str | None = None,
+        prelude: Sequence[Step] = (),
+    ) -> None:
+        self._start: Callable[[], Any] = lambda: sandbox.child(
+            files, running.limits, {"NBGRADER_EXECUTION": "autograde"}, kernel
+        )
+        self._seconds = running.seconds
+        self._stack = ExitStack()
+        self._child: Child | None = None
+        self.history = list(prelude)  # what is run again after the interpreter has died
+        self.sources: dict[str, str] = {}
+        self.missing_modules: list[str] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stack.close()
+
+    @property
+    def child(self) -> Child:
+        while self._child is None or not self._child.alive:
+            self._stack.close()
+            self._child = child = self._stack.enter_context(self._start())
+            for step in self.history:
+                if child.run_cell(step.source, step.name, self._seconds).ending != "finished":
+                    self.history.remove(step)
+                    break
+        return self._child
+
+    def run(self, step: Step) -> CellRun:
+        self.sources.setdefault(step.name, step.source)
+        run = self.child.run_cell(step.source, step.name, self._seconds)
+        if run.ending == "finished":
+            self.history.append(step)
+        self._note(run.failure)
+        return run
+
+    def run_past_obstacles(self, step: Step, obstacles: frozenset[str] = OBSTACLES) -> CellRun:
+        """Run a cell. If the grader's machine stopped it, run the statements that it did not reach."""
+        first = run = self.run(step)
+        stalled = run.ending != "finished"
+        if not stalled and not (run.failure and run.failure.type in obstacles):
+            return first
+        frames = run.failure.frames if run.failure and not stalled else []
+        stopped_at = next((frame.line for frame in frames if frame.cell == step.name), 0)
+        line = 0
+        for statement in sources.statements(step.source):
+            # Blank lines in front keep the line numbers of tracebacks true.
+            part = Step(step.name, "\n" * line + statement)
+            if line >= stopped_at and (not stalled or _only_defines(statement)):
+                run = self.run(part)
+                stalled = stalled or run.ending != "finished"
+            line += statement.count("\n") + 1
+        return first
+
+    def call(self, function: str, cases: Sequence[Any]) -> CallRun:
+        run = self.child.call(function, cases, self._seconds)
+        for outcome in run.outcomes:
+            self._note(outcome.get("failure"))
+        return run
+
+    def files(self) -> dict[str, bytes] | None:
+        return self._child.files() if self._child else None
+
+    def traceback(self, failure: Failure, leave_out: Sequence[str] = ()) -> str:
+        lines = []
+        for frame in [frame for frame in failure.frames if frame.cell not in leave_out][-5:]:
+            where = "" if frame.function == "<module>" else f", in {frame.function}"
+            lines.append(f"Cell {frame.cell}, line {frame.line}{where}\n    {self.line(frame.cell, frame.line)}")
+        return "\n".join(lines)
+
+    def line(self, cell: str, number: int) -> str:
+        return "".join(self.sources.get(cell, "").split("\n")[number - 1 : number]).strip()[:200]
+
+    def _note(self, failure: Failure | None) -> None:
+        if failure and failure.type == "ModuleNotFoundError" and failure.message[:100] not in self.missing_modules:
+            self.missing_modules.append(failure.message[:100])
+
+
+def _only_defines(statement: str) -> bool:
+    tree = sources.parse(statement)
+    return tree is not None and all(map(_is_quick, tree.body))
+
+
+def _is_quick(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        slow = (ast.Call, ast.comprehension, ast.Pow, ast.Mult)
+        return isinstance(node.value, ast.Lambda) or not any(isinstance(part, slow) for part in ast.walk(node))
+    return isinstance(node, _DEFINITIONS)

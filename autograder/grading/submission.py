@@ -1,0 +1,172 @@
+"""Grading one student's work. This runs in a worker, and touches neither the gradebook nor the course."""
+
+import copy
+import re
+from dataclasses import dataclass, field, replace
+
+from autograder.checking.verdict import Verdict
+from autograder.course.key import EDITION_LINE, Key
+from autograder.course.settings import EDITION_PATTERN
+from autograder.grading.cells import answers_in
+from autograder.grading.declared import mark_declared
+from autograder.grading.ordinary import mark_ordinary
+from autograder.grading.plan import Plan
+from autograder.grading.session import Session, Step
+from autograder.grading.work import TIMESTAMP, Work, is_ignored
+from autograder.records.outline import NotebookOutline
+from autograder.records.storing import Marked
+from autograder.repairing import Recovered, recover
+from autograder.repairing.reading import Json, as_dict
+from autograder.sandbox import Sandbox
+
+_EDITION = re.compile(re.escape(EDITION_LINE).replace(r"\{\}", f"({EDITION_PATTERN})"))
+_CHANGES_FOLDER = re.compile(r"\bchdir\b|^\s*%?cd\s", re.MULTILINE)
+_STAY_IN_FOLDER = Step("the grader's", "__import__('os').chdir = lambda path: None")
+_BUNDLED = ["coursecheck", "checks.json"]
+
+
+@dataclass
+class Graded:
+    marked: dict[str, Marked] = field(default_factory=dict)  # by notebook
+    notebooks: dict[str, Json] = field(default_factory=dict)  # as run; a missing one has none
+    files: dict[str, bytes] = field(default_factory=dict)  # what lies beside them afterwards
+
+
+def grade_submission(sandbox: Sandbox, plan: Plan, work: Work) -> Graded:
+    try:
+        return _grade(sandbox, plan, work)
+    except Exception as error:  # whatever it was, the student must not pay for it
+        return faulted(plan, error)
+
+
+def faulted(plan: Plan, error: BaseException) -> Graded:
+    return _all_for_review(plan, f"The grader failed on this submission: {type(error).__name__}: {error}", True)
+
+
+def _all_for_review(plan: Plan, problem: str, is_fault: bool) -> Graded:
+    graded = Graded()
+    for outline in plan.notebooks:
+        graded.marked[outline.name] = replace(_for_review(outline, problem), fault=problem if is_fault else "")
+        graded.notebooks[outline.name] = _stand_in(outline, problem)
+    return graded
+
+
+def _grade(sandbox: Sandbox, plan: Plan, work: Work) -> Graded:
+    if work.problem:
+        return _all_for_review(plan, work.problem, is_fault=False)
+    recovery = recover(work.files, {outline.name: outline.master for outline in plan.outline.notebooks})
+    if not any(found.notebook or found.problem for found in recovery.notebooks.values()):
+        return _all_for_review(plan, "The submission holds no notebook.", is_fault=False)
+    ignore = plan.ignore + (_BUNDLED if plan.outline.key else [])
+    own = {path: data for path, data in recovery.files.items() if not is_ignored(path, ignore)}
+    graded = Graded(files=_without_clashes(own, plan.provided) | plan.provided)
+    restored = [path for path, data in plan.provided.items() if _differs(own.get(path, data), data)]
+    for outline in plan.notebooks:
+        found = recovery.notebooks[outline.name]
+        problem = found.problem or _other_edition(found, plan.outline.key)
+        if problem:
+            marked, graded.notebooks[outline.name] = _for_review(outline, problem), found.notebook or _stand_in(outline, problem)
+        elif found.notebook is None:
+            marked = _missing(outline)
+        else:
+            marked = _mark_fairly(sandbox, plan, outline, found, graded)
+        marked.warnings.extend(work.warnings)
+        marked.repairs.extend(f"Your {path} differed from the released one, which was used." for path in restored)
+        graded.marked[outline.name], restored = marked, []
+    graded.files = {path: data for path, data in graded.files.items() if not is_ignored(path, [*ignore, TIMESTAMP])}
+    return graded
+
+
+def _mark_fairly(sandbox: Sandbox, plan: Plan, outline: NotebookOutline, found: Recovered, graded: Graded) -> Marked:
+    assert found.notebook
+    attempts = [_attempt(sandbox, plan, outline, found.notebook, graded.files, [])]
+    lost_marks = any(verdict.status not in ("correct", "blank", "review") for verdict in attempts[0].verdicts.values())
+    moves = any(_CHANGES_FOLDER.search(cell["source"]) for cell in found.notebook["cells"])
+    if lost_marks and moves and _is_python(outline):
+        attempts.append(_attempt(sandbox, plan, outline, found.notebook, graded.files, [_STAY_IN_FOLDER]))
+    best = max(attempts, key=lambda attempt: sum(verdict.score or 0 for verdict in attempt.verdicts.values()))
+    graded.notebooks[outline.name], graded.files = best.notebook, best.files
+    verdicts = dict(best.verdicts)
+    for item in outline.items:
+        doubts = [found.doubts[answer] for answer in item.answers if answer in found.doubts]
+        if doubts and verdicts[item.cell].status not in ("correct", "review"):
+            message = f"{doubts[0]} As it was read: {verdicts[item.cell].message}"
+            verdicts[item.cell] = Verdict("review", None, item.max_score, message)
+    warnings = []
+    if any(verdict.status in ("error", "partial") for verdict in verdicts.values()):
+        warnings = [f"{missing} on the grader's machine, which may have cost marks." for missing in best.missing_modules]
+    return Marked(verdicts, best.answers, list(found.repairs), warnings)
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    notebook: Json
+    answers: dict[str, str]
+    verdicts: dict[str, Verdict]
+    files: dict[str, bytes]
+    missing_modules: list[str]
+
+
+def _attempt(
+    sandbox: Sandbox, plan: Plan, outline: NotebookOutline, repaired: Json, files: dict[str, bytes], prelude: list[Step]
+) -> _Attempt:
+    def new_session() -> Session:
+        return Session(sandbox, files, plan.running, plan.kernels[outline.name], prelude)
+
+    notebook = repaired | {"cells": [dict(cell) for cell in repaired["cells"]]}
+    answers = answers_in(notebook, outline)
+    with new_session() as session:
+        if plan.outline.key:
+            verdicts, left = mark_declared(session, new_session, notebook, outline, answers, plan), None
+        else:
+            verdicts = mark_ordinary(session, notebook, outline, answers, plan.running, _is_python(outline))
+            left = session.files()
+    return _Attempt(notebook, answers, verdicts, files if left is None else left, session.missing_modules[:5])
+
+
+def _is_python(outline: NotebookOutline) -> bool:
+    return bool(outline.master["metadata"].get("kernelspec", {}).get("language", "python") == "python")
+
+
+def _differs(theirs: bytes, ours: bytes) -> bool:
+    return theirs.splitlines() != ours.splitlines()
+
+
+def _without_clashes(own: dict[str, bytes], provided: dict[str, bytes]) -> dict[str, bytes]:
+    """One name cannot be both a file and a folder."""
+    return {
+        path: data
+        for path, data in own.items()
+        if not any(other.startswith(f"{path}/") or path.startswith(f"{other}/") for other in provided)
+    }
+
+
+def _other_edition(found: Recovered, key: Key | None) -> str | None:
+    if key is None or found.handed_in is None:
+        return None
+    named = [match[1] for cell in found.handed_in["cells"] if (match := _EDITION.search(cell["source"]))]
+    edition = as_dict(found.handed_in["metadata"].get("course")).get("edition") or next(iter(named), key.edition)
+    if edition == key.edition:
+        return None
+    return f"This notebook is from the edition {str(edition)[:60]!r}, and the assignment's is {key.edition!r}."
+
+
+def _for_review(outline: NotebookOutline, problem: str) -> Marked:
+    return Marked({item.cell: Verdict("review", None, item.max_score, problem) for item in outline.items})
+
+
+def _missing(outline: NotebookOutline) -> Marked:
+    message = f"{outline.name}.ipynb was not handed in, so it scores 0."
+    verdicts = {item.cell: Verdict("blank", 0.0, item.max_score, message) for item in outline.items}
+    return Marked(verdicts, warnings=[message])
+
+
+def _stand_in(outline: NotebookOutline, problem: str) -> Json:
+    """The released notebook under a notice, so that formgrader has boxes in which to enter the marks."""
+    notice = {"cell_type": "raw", "metadata": {}, "source": f"This is not the student's notebook. {problem}"}
+    cells = [notice, *copy.deepcopy(outline.master["cells"])]
+    for number, cell in enumerate(cells):
+        cell["id"] = f"cell-{number}"
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return {"cells": cells, "metadata": outline.master["metadata"], "nbformat": 4, "nbformat_minor": 5}

@@ -1,0 +1,37 @@
+"""What `course grade` says when it has finished."""
+
+from collections import defaultdict
+
+from autograder.console import say, warn
+from autograder.records.marks import BY_HAND, Record
+
+
+class Summary:
+    def __init__(self, assignment: str, graded: int, moves: list[str]) -> None:
+        self._assignment, self._graded, self._moves = assignment, graded, moves
+        self._students = self._late = self._by_hand = 0
+        self._reviews: list[str] = []
+        self._warnings: dict[str, list[str]] = defaultdict(list)
+
+    def add(self, record: Record) -> None:
+        self._students += 1
+        self._late += record.seconds_late > 0
+        reasons = dict.fromkeys(mark.verdict.message for mark in record.open_reviews)
+        self._by_hand += BY_HAND in reasons
+        self._reviews += [f"{record.student}: {reason}" for reason in reasons if reason != BY_HAND]
+        for warning in record.warnings:
+            self._warnings[warning].append(record.student)
+
+    def tell(self) -> None:
+        for warning, students in self._warnings.items():
+            warn(f"{', '.join(students)}: {warning}")
+        for heading, lines in (("Marks that moved", sorted(self._moves)), ("A person must review", self._reviews)):
+            if lines:
+                say("\n  ".join([f"{heading}:", *lines]))
+        counts = [
+            (self._students - self._graded, "already up to date"),
+            (self._late, "late"),
+            (self._by_hand, "with answers to mark by hand in formgrader"),
+        ]
+        rest = "".join(f", {count} {words}" for count, words in counts if count)
+        say(f"{self._assignment}: {self._graded} graded{rest}.", "bold")
