@@ -8,18 +8,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from lecture_lib import (
-    coin,
-    datasets,
-    features,
-    gaussian,
-    generative,
-    linear,
-    logistic,
-    metrics,
-    optimize,
-    softmax,
-)
+import lecture_lib
+from lecture_lib import coin, features, gaussian, generative, linear, logistic, metrics, softmax
 
 
 def public_members(module):
@@ -145,18 +135,7 @@ def test_other_bad_arguments_are_named(X, beta, prior, cause):
 
 def test_everything_public_has_a_docstring():
     members = {}
-    for module in (
-        coin,
-        datasets,
-        features,
-        gaussian,
-        generative,
-        linear,
-        logistic,
-        metrics,
-        optimize,
-        softmax,
-    ):
+    for module in (getattr(lecture_lib, name) for name in lecture_lib.__all__):
         members |= {module.__name__: module} | public_members(module)
     for cls in (gaussian.Gaussian, coin.Beta):
         members |= {name: member for name, member in vars(cls).items() if not name.startswith("_")}
