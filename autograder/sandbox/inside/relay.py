@@ -27,6 +27,11 @@ if sys.platform == "linux":
 _PORTS = {"shell": 1, "iopub": 2, "stdin": 3, "control": 4, "hb": 5}
 _POLL_MS = 50
 _SHOWN = ("stream", "display_data", "execute_result", "update_display_data")
+# Read now, since a child cannot read this package.
+_IPYTHON_STARTUP = {
+    "commands.py": Path(__file__).with_name("kernel_startup.py").read_text(),
+    "locks.py": Path(__file__).with_name("locks.py").read_text() + "keep_private()",
+}
 
 
 class Relay:
@@ -40,6 +45,8 @@ class Relay:
         self._started = False
         key = secrets.token_hex(16)
         self._session = Session(key=key.encode(), username="grader")
+        if confined:
+            _prepare_ipython(folder / scratch.HOME)
         self._process = self._launch(kernel, folder, key, confined)
         context = zmq.Context()
         kinds = {"shell": zmq.DEALER, "control": zmq.DEALER, "iopub": zmq.SUB}
@@ -139,6 +146,14 @@ class Relay:
         if code < 0:
             os.kill(os.getpid(), -code)
         os._exit(code if code >= 0 else 128 - code)
+
+
+def _prepare_ipython(home: Path) -> None:
+    """Kernels of other languages never look here."""
+    startup = home / ".ipython/profile_default/startup"
+    startup.mkdir(parents=True)
+    for name, source in _IPYTHON_STARTUP.items():
+        (startup / name).write_text(f"exec({source!r}, {{}})")  # apart from the notebook's names
 
 
 def _output(kind: str, content: Message) -> Message:

@@ -70,6 +70,24 @@ class Shell(InteractiveShell):
     show: Callable[[Message], None]
     name_file: Callable[[], str]
     error: BaseException | None = None
+    kernel = None  # pandas lays tables out for a notebook if the name exists
+
+    def forget_cells(self) -> None:
+        self.user_ns.clear()
+        self.user_ns.update(
+            __name__="__main__", __doc__=None, __package__=None, __spec__=None, __loader__=None
+        )
+        self.history_manager.reset(new_session=False)
+        self.history_manager.input_hist_parsed[:] = self.history_manager.input_hist_raw[:] = [""]
+        self.execution_count = 1
+        self.displayhook._ = self.displayhook.__ = self.displayhook.___ = ""
+        self.init_user_ns()
+
+    def move_in(self, home: Path) -> None:
+        """%cd, %bookmark and %store remember things in a folder, and the server's is out of reach."""
+        self.home_dir = str(home)
+        self.db.root = home
+        self.history_manager.dir_hist[:] = [Path.cwd()]
 
     def transform_cell(self, raw_cell: str) -> str:
         """Looking for magics costs more than running most cells, so leave plain Python as it is."""
@@ -119,7 +137,7 @@ class Shell(InteractiveShell):
             self.user_ns["_exit_code"] = 1
         else:
             sys.stdout.flush()
-            self.user_ns["_exit_code"] = subprocess.call(command, shell=True)
+            self.user_ns["_exit_code"] = subprocess.call(command, shell=True, stderr=subprocess.STDOUT)
 
 
 def make_shell(folder: Path) -> Shell:
@@ -133,6 +151,8 @@ def make_shell(folder: Path) -> Shell:
         displayhook_class=_Result,
         display_pub_class=_Publisher,
     )
+    shell.extension_manager.load_extension("storemagic")
+    _ = shell.db  # made on first use, which a child could not do
     for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
         shell.register_magic_function(_refuse_to_install, "line", installer)
     for magic in ("autosave", "clear", "qtconsole", "debug", "pdb"):

@@ -112,6 +112,8 @@ def _restrict_sockets(rules: Filter, unix_sockets: bool) -> None:
         rules.allow("socket", args=unix_stream)
         for number in _numbers(_UNIX_SOCKETS):
             rules.allow(number)
+    # ZeroMQ aborts if listing the network's interfaces fails in any other way.
+    rules.errno("socket", errno.EOPNOTSUPP, args=[_equals(0, socket.AF_NETLINK)])
     for name in ("socket", "socketpair", "connect"):
         rules.errno(name, errno.EACCES)
 

@@ -33,8 +33,10 @@ class Template:
         if confined:
             if problem := confinement_problem():
                 raise SandboxError(problem)
+            from autograder.sandbox.inside import locks
             from autograder.sandbox.inside.confinement import Confinement
 
+            locks.keep_private()
             self._confinement = Confinement(root, hidden)
         self._session = Session(make_shell(root))
         warm.up(self._session)
@@ -47,7 +49,8 @@ class Template:
 
     def preload(self, library: str) -> None:
         if library in libraries.ON_DEMAND:
-            with suppress(Exception):  # a child that needs it will meet the same error
+            # A child that needs it will meet the same error. Some libraries look for get_ipython().
+            with suppress(Exception), self._session.shell.builtin_trap:
                 importlib.import_module(library)
             self._settle()
 
@@ -85,6 +88,7 @@ class Template:
         for name in ("MPLCONFIGDIR", "XDG_CACHE_HOME"):
             os.environ.pop(name, None)
         os.environ.update({"HOME": home, "TMPDIR": home, "USER": "student"} | environment)
+        self._session.shell.move_in(Path(home))
         sys.argv = [""]
         sys.dont_write_bytecode = True
         signal.signal(signal.SIGINT, signal.SIG_IGN)

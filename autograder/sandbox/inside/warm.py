@@ -21,6 +21,7 @@ plt.scatter([0], [1])
 plt.legend()
 plt.title("title");
 """,
+    "plt.draw_if_interactive.called = False",  # or %run would draw an empty figure
 )
 
 
@@ -29,10 +30,4 @@ def up(session: Session) -> None:
     for source in _REHEARSAL:
         if failure := session.answer({"do": "run", "name": "", "source": source})["failure"]:
             raise SandboxError(f"warming up failed with {failure['type']}: {failure['message']}")
-    shell = session.shell
-    shell.user_ns.clear()
-    shell.user_ns.update(__name__="__main__", __doc__=None, __package__=None, __spec__=None, __loader__=None)
-    shell.history_manager.reset(new_session=False)
-    shell.execution_count = 1
-    shell.displayhook._ = shell.displayhook.__ = shell.displayhook.___ = ""
-    shell.init_user_ns()
+    session.shell.forget_cells()
