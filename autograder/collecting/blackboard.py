@@ -1,10 +1,10 @@
 """Blackboard names a file `{title}_{username}_attempt_{time}_{name}`, and adds a receipt for each attempt."""
 
-import os
 import re
 from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime
+from itertools import takewhile
 
 from autograder.collecting.download import Attempt, Download
 from autograder.lms.people import Person
@@ -31,8 +31,9 @@ def attempts(download: Download) -> list[Attempt]:
         if (who := _WHO.match(text)) and prefix.endswith(f"_{who[2]}"):
             signed[prefix] = Person(login=who[2]).named(who[1])
     titles = {prefix.removesuffix(person.login) for prefix, person in signed.items()}
-    shared = os.path.commonprefix([prefix for prefix, _ in entries])
-    title = min(titles, default=shared[: shared.rfind("_") + 1])
+    words = zip(*(prefix.split("_")[:-1] for prefix, _ in entries), strict=False)
+    shared = takewhile(lambda column: len(set(column)) == 1, words)
+    title = min(titles, default="".join(f"{column[0]}_" for column in shared))
     for (prefix, _), attempt in found.items():
         attempt.people = [signed[prefix]] if prefix in signed else _unsigned(prefix, title, download)
     return list(found.values())
@@ -42,7 +43,8 @@ def _unsigned(prefix: str, title: str, download: Download) -> list[Person]:
     """Without a receipt, the roster or else the common title tells where the username starts."""
     endings = [prefix[cut.end() :] for cut in re.finditer("_", prefix)]
     after_title = prefix.removeprefix(title)
-    for ending in (after_title, *endings):
+    # What all the names share may include the start of a username, but never lacks part of the title.
+    for ending in (ending for ending in endings if len(ending) >= len(after_title)):
         if download.directory.by_id(Person(login=ending)):
             return [Person(login=ending)]
         if members := download.members(ending):

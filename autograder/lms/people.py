@@ -62,6 +62,11 @@ def _key(identifier: str) -> str:
     return unicodedata.normalize("NFC", identifier).casefold()
 
 
+def _may_share_a_name(first: Person, second: Person) -> bool:
+    words = [folded(word) for word in second.name.split()]
+    return not first.name or not words or any(word in folded(first.name) for word in words if word)
+
+
 class Directory:
     """Finds people by their ids and, failing that, by a name that no namesake shares."""
 
@@ -78,6 +83,8 @@ class Directory:
     def by_id(self, sought: Person) -> set[int]:
         for kind in _IDENTIFIERS:
             found = self._index.get((kind, _key(getattr(sought, kind))), set())
+            if kind == "participant":  # Moodle writes a group's number in the same place
+                found = {position for position in found if _may_share_a_name(sought, self.people[position])}
             if found := {position for position in found if self._agrees(sought, position, before=kind)}:
                 return found
         own = [_key(getattr(sought, kind)) for kind in _IDENTIFIERS if kind != "participant"]

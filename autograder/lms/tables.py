@@ -28,8 +28,12 @@ class Table:
 
     def as_bytes(self) -> bytes:
         text = io.StringIO()
-        quoting = csv.QUOTE_ALL if self.quotes_all else csv.QUOTE_MINIMAL
-        writer = csv.writer(text, delimiter=self.delimiter, lineterminator=self.line_end, quoting=quoting)
+        writer = csv.writer(
+            text,
+            delimiter=self.delimiter,
+            lineterminator=self.line_end,
+            quoting=csv.QUOTE_ALL if self.quotes_all else csv.QUOTE_MINIMAL,
+        )
         writer.writerows([self.header, *self.rows])
         return self.byte_order_mark + text.getvalue().encode(self.encoding, errors="replace")
 

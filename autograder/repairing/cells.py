@@ -134,6 +134,8 @@ def cells_around(place: Place, cells: list[Cell]) -> list[Cell]:
     for cell in cells:
         if cell.place is None:
             run.append(cell)
+        elif cell.place.is_answer and cell.place.index < previous:
+            continue  # an answer typed far below its place is no landmark
         elif cell.place is not place:
             if previous < place.index < cell.place.index:
                 found += run
