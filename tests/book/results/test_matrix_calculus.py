@@ -1,0 +1,118 @@
+"""The appendix's identities, as printed, against numerical derivatives and direct computation."""
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from numpy.linalg import det, eigvalsh, inv
+from numpy.testing import assert_allclose
+from scipy import special
+from statsmodels.tools.numdiff import approx_fprime, approx_hess
+
+N, D, K, BETA, LAM = 7, 3, 4, 2.7, 1.9
+rng = np.random.default_rng(12)
+X, y, c = rng.normal(size=(N, D)), rng.normal(size=N), rng.uniform(0.2, 3, N)
+w, v, x = rng.normal(size=(3, D))
+A, B = rng.normal(size=(2, D, D))
+SIGMA = A @ A.T + np.eye(D)
+
+
+def assert_derivatives(f, gradient, hessian):
+    assert_allclose(gradient, approx_fprime(w, f, centered=True), atol=1e-6)
+    assert_allclose(hessian, approx_hess(w, f), atol=1e-4)
+
+
+def waves(w):
+    return c @ np.sin(X @ w)
+
+
+WAVES_GRADIENT = X.T @ (c * np.cos(X @ w))
+WAVES_HESSIAN = X.T @ np.diag(-c * np.sin(X @ w)) @ X
+
+
+@pytest.mark.parametrize(
+    ("f", "gradient", "hessian"),
+    [
+        (lambda w: w @ w, 2 * w, 2 * np.eye(D)),
+        (lambda w: w @ SIGMA @ w, 2 * SIGMA @ w, 2 * SIGMA),
+        (lambda w: np.sum((y - X @ w) ** 2), 2 * X.T @ (X @ w - y), 2 * X.T @ X),
+        (lambda w: np.sin(w @ x), np.cos(w @ x) * x, -np.sin(w @ x) * np.outer(x, x)),
+    ],
+)
+def test_the_opening_table(f, gradient, hessian):
+    assert_derivatives(f, gradient, hessian)
+
+
+def test_sums_as_products():
+    assert_allclose(X.T @ c, sum(c[n] * X[n] for n in range(N)))
+    outer_products = sum(c[n] * np.outer(X[n], X[n]) for n in range(N))
+    assert_allclose(X.T @ np.diag(c) @ X, outer_products)
+    assert_allclose((X.T * c) @ X, outer_products)
+
+
+def test_rules_for_products():
+    assert_allclose((A @ B).T, B.T @ A.T)
+    assert_allclose(inv(A @ B), inv(B) @ inv(A))
+    assert_allclose([det(A @ B), det(BETA * A)], [det(A) * det(B), BETA**D * det(A)])
+    assert v @ B @ x == pytest.approx(x @ B.T @ v)
+
+
+def test_linear_and_quadratic():
+    assert_derivatives(lambda w: x @ w, x, np.zeros((D, D)))
+    assert_derivatives(lambda w: w @ A @ w, (A + A.T) @ w, A + A.T)
+
+
+def test_chain_rule_through_scores():
+    assert_derivatives(waves, WAVES_GRADIENT, WAVES_HESSIAN)
+
+
+def test_matrix_gradient():
+    W = np.random.default_rng(0).normal(size=(D, K))
+    G = special.softmax(X @ W, axis=1)
+    numerical = approx_fprime(W.ravel(), lambda flat: special.logsumexp(X @ flat.reshape(D, K), axis=1).sum())
+    assert_allclose(X.T @ G, numerical.reshape(D, K), atol=1e-5)
+
+
+def test_quadratic_approximation():
+    def error(v):
+        return waves(w + v) - (waves(w) + v @ WAVES_GRADIENT + v @ WAVES_HESSIAN @ v / 2)
+
+    assert error(2e-3 * v) / error(1e-3 * v) == pytest.approx(2**3, rel=0.02)
+
+
+def test_positive_definite_test():
+    def matrix(rows, lam):
+        return X[:rows].T @ np.diag(c[:rows]) @ X[:rows] + lam * np.eye(D)
+
+    assert v @ matrix(N, LAM) @ v == pytest.approx(c @ (X @ v) ** 2 + LAM * v @ v)
+    assert eigvalsh(matrix(N, 0))[0] > 1e-6
+    assert eigvalsh(matrix(D - 1, 0))[0] == pytest.approx(0, abs=1e-12)
+    assert eigvalsh(matrix(D - 1, LAM))[0] == pytest.approx(LAM)
+
+
+def test_sherman_morrison():
+    updated = SIGMA - SIGMA @ np.outer(x, x) @ SIGMA / (1 / BETA + x @ SIGMA @ x)
+    assert_allclose(updated, inv(inv(SIGMA) + BETA * np.outer(x, x)))
+
+
+def test_determinant_lemma():
+    updated = (1 + BETA * x @ SIGMA @ x) * det(inv(SIGMA))
+    assert updated == pytest.approx(det(inv(SIGMA) + BETA * np.outer(x, x)))
+
+
+def test_central_differences():
+    def error(h):
+        return np.array([(waves(w + h * e) - waves(w - h * e)) / (2 * h) for e in np.eye(D)]) - WAVES_GRADIENT
+
+    assert_allclose(error(2e-3) / error(1e-3), 2**2, rtol=0.01)
+    assert_allclose(error(1e-5), 0, atol=1e-8)
+
+
+def test_poisson_regression_in_the_exercises():
+    counts, m = np.arange(N), np.exp(X @ w)
+    model = sm.Poisson(counts, X)
+    assert_allclose(X.T @ (m - counts), -model.score(w))
+    assert_allclose(X.T @ np.diag(m) @ X, -model.hessian(w))
+
+
+def test_the_two_forms_of_ridge_regression_in_the_exercises():
+    assert_allclose(inv(X.T @ X + LAM * np.eye(D)) @ X.T, X.T @ inv(X @ X.T + LAM * np.eye(N)))
