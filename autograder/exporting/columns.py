@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autograder.errors import CourseError
 from autograder.lms.people import folded
-from autograder.lms.roster import Line, Roster, is_points_row
+from autograder.lms.roster import Roster, is_points_row
 
 _CANVAS_TITLE = re.compile(r"(.*?)\s*\((\d+)\)")
 _CANVAS_TOTAL = re.compile(
@@ -20,7 +20,7 @@ class Column:
     header: str
     title: str
     id: str = ""
-    points: str = ""  # as written; Moodle has them in each row
+    points: str = ""  # as written
 
 
 def choose_column(roster: Roster, assignment: str, wanted: str | None, warnings: list[str]) -> Column:
@@ -63,7 +63,10 @@ def _candidates(roster: Roster) -> list[Column]:
     headers = list(enumerate(roster.table.header))
     if roster.kind == "moodle":
         position, header = headers[roster.columns["grade"]]
-        return [Column(position, header, header)]
+        maximum = next(filter(None, (roster.cell(line, "maximum") for line in roster.lines)), "")
+        if not maximum and "Scale" in roster.table.header:
+            raise CourseError(f"{roster.path} grades on a scale of words. Set the grade type to Point.")
+        return [Column(position, header, header, points=maximum)]
     if roster.kind == "blackboard":
         return [
             Column(position, header, match[1], match[3], match[2] or "")
@@ -90,11 +93,9 @@ def _candidates(roster: Roster) -> list[Column]:
     return found
 
 
-def points_for(line: Line, column: Column, roster: Roster) -> float | None:
+def points_of(column: Column, roster: Roster) -> float | None:
     """What the LMS counts as full marks, if the file says."""
-    if roster.kind == "moodle" and "maximum" not in roster.columns and "Scale" in roster.table.header:
-        raise CourseError(f"{roster.path} grades on a scale of words. Set the grade type to Point.")
-    written = roster.cell(line, "maximum") if roster.kind == "moodle" else column.points
+    written = column.points
     number = re.sub(r"[\s']", "", written)
     if not number:
         return None

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from decimal import ROUND_HALF_UP, Decimal
 
 from autograder.errors import CourseError
-from autograder.exporting.columns import Column, choose_column, points_for
+from autograder.exporting.columns import Column, choose_column, points_of
 from autograder.lms.ledger import Entry
 from autograder.lms.people import Directory, Person
 from autograder.lms.roster import Line, Roster
@@ -94,7 +94,7 @@ def _mark(record: Record, line: Line, column: Column, roster: Roster, warnings: 
         return ""
     if roster.cell(line, "changeable").lower() == "no":
         warnings.append(f"Moodle has locked the grade of {_label(record)}, and will ignore the new one.")
-    score, points = record.score_so_far, points_for(line, column, roster)
+    score, points = record.score_so_far, points_of(column, roster)
     if points and record.max_score:
         score *= points / record.max_score
     else:

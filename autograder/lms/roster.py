@@ -71,14 +71,15 @@ def read_roster(path: Path) -> Roster:
     lines = []
     for row in table.rows:
         person = _person({meaning: _tidy(row[at]) for meaning, at in columns.items()})
-        if person.best_id and row != table.header and not is_points_row(row):
+        is_footer = folded(person.best_id) in ("", "total") and not person.name
+        if person.best_id and not is_footer and row != table.header and not is_points_row(row):
             lines.append(Line(person, row, is_test_student(person)))
     _check(path, lines)
     return Roster(path, kind, table, columns, lines)
 
 
 def is_points_row(row: list[str]) -> bool:
-    return any(folded(cell) == "pointspossible" for cell in row[:6])
+    return any(folded(cell) == "pointspossible" for cell in row)
 
 
 def is_test_student(person: Person) -> bool:
@@ -131,6 +132,7 @@ def _translated_worksheet(table: Table) -> dict[str, int]:
 
 def _person(cells: dict[str, str]) -> Person:
     person = Person(**{key: value for key, value in cells.items() if key in Person.__dataclass_fields__})
+    person = replace(person, lms_id=person.lms_id.removesuffix(".0"))  # as pandas writes a column with gaps
     if match := _PARTICIPANT.fullmatch(person.participant):
         person = replace(person, participant=match[2])
     return person if person.name else person.named(cells.get("name", ""))

@@ -12,6 +12,8 @@ SAVED_AS = {
     "title and gaps": "Class list, spring\n\n" + PLAIN.replace("\n7,", "\n,,,,,\n\n7,"),
     "typed": PLAIN.replace(",", " , "),
     "other headers": PLAIN.replace("id,first_name,last_name,email", "ID,Given name,SURNAME,E-mail"),
+    "pandas": PLAIN.replace("4101", "4101.0"),
+    "footer": PLAIN + "Total,,,,,\n",
     "short rows": PLAIN.replace(",\n", "\n"),
 }
 

@@ -43,6 +43,15 @@ def test_canvas_gets_its_own_file_with_scaled_marks(course, ids):
         assert part in warning
 
 
+def test_the_points_are_found_whatever_the_order_of_the_columns(course):
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows(row[::-1] for row in rows(CANVAS.encode()))
+    assert (
+        rows(exported(course, [record("4101", 4)], "canvas", sheet.getvalue(), "Quiz").content)[3][1]
+        == "5.00"
+    )
+
+
 def test_moodle_from_download_to_worksheet(course):
     course.collect({f"Ada Quill_{n}_assignsubmission_file/a.ipynb": "" for n in (5512, 5513)})
     result = exported(course, [record("5512", 10), record("5513", 1)], "moodle", MOODLE)
