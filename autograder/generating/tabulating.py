@@ -15,7 +15,9 @@ from autograder.errors import CourseError
 
 
 def tabulate_code(exercise: CodeExercise, rng: np.random.Generator) -> dict[str, Any]:
-    drawn = [(number, encode(case)) for number, group in enumerate(exercise.groups) for case in group.draw(rng)]
+    drawn = [
+        (number, encode(case)) for number, group in enumerate(exercise.groups) for case in group.draw(rng)
+    ]
     if empty := set(range(len(exercise.groups))) - {number for number, _ in drawn}:
         raise CourseError(f"{exercise.id}: the group {exercise.groups[min(empty)].name!r} has no case.")
     cases = [arguments for _, arguments in drawn]
@@ -47,7 +49,9 @@ def _call(exercise: CodeExercise, function: Callable[..., Any], arguments: list[
 def _targets(exercise: CodeExercise, arguments: list[Any]) -> list[Target]:
     outcome = _call(exercise, exercise.reference, arguments)
     if not isinstance(outcome, list):
-        what = f"raised {outcome.type}: {outcome.message}" if isinstance(outcome, Raised) else "gave no numbers"
+        what = (
+            f"raised {outcome.type}: {outcome.message}" if isinstance(outcome, Raised) else "gave no numbers"
+        )
         raise CourseError(f"{exercise.id}: on one of the cases, the reference {what}.")
     if not all(np.isfinite(part).all() for part in outcome):
         raise CourseError(f"{exercise.id}: on one of the cases, the reference is not finite.")
@@ -73,14 +77,20 @@ def _outputs(
             yield None
 
 
-def _argument_swaps(exercise: CodeExercise, cases: list[Any]) -> Iterator[tuple[str, str, Callable[..., Any]]]:
-    """The model solution with two arguments of one shape exchanged: a mistake that any exercise has."""
+def _argument_swaps(
+    exercise: CodeExercise, cases: list[Any]
+) -> Iterator[tuple[str, str, Callable[..., Any]]]:
+    """The model solution with two arguments of one kind exchanged: a mistake that any exercise has."""
     model, names = exercise.compile(exercise.solution), exercise.parameter_names
-    shapes = [[getattr(argument, "shape", type(argument)) for argument in decode(case)] for case in cases]
+    kinds = [[_kind(argument) for argument in decode(case)] for case in cases]
     for first, second in combinations(range(min(map(len, cases))), 2):
-        if all(shape[first] == shape[second] for shape in shapes):
+        if all(kind[first] == kind[second] for kind in kinds):
             hint = f"It behaves as if `{names[first]}` and `{names[second]}` had changed places."
             yield "swapped_arguments", hint, _swapping(model, first, second)
+
+
+def _kind(argument: Any) -> Any:
+    return (argument.shape, argument.dtype) if isinstance(argument, np.ndarray) else type(argument)
 
 
 def _swapping(function: Callable[..., Any], first: int, second: int) -> Callable[..., Any]:

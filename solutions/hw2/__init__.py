@@ -5,7 +5,7 @@ from solutions.conventions import lines
 
 NOISE_PRECISION = 6.25  # a standard deviation of 0.4 kg
 PRIOR_PRECISION = 0.04  # and of 5 kg
-WEIGHED = [0, 20, 45, 70, 95, 120]
+WEIGHED = [0, 20, 45, 70, 94, 120]
 
 
 def _posterior_as_numbers() -> str:

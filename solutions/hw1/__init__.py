@@ -1,0 +1,28 @@
+from autograder.declaring import Assignment
+from solutions import penguins
+from solutions.conventions import lines
+
+ASSIGNMENT = Assignment(
+    title="Homework 1: What does a penguin weigh?",
+    introduction=lines(
+        """
+        A longer flipper belongs to a heavier penguin, but not exactly. You will turn "not exactly" into a
+        probability distribution, find the line that makes the measurements most probable, see what one
+        typing error does to it, and test a line on birds that it has never seen.
+
+        `X` is (N, D), one example a row, `y` is (N,) and `w` is (D,). No function adds an intercept: where we
+        want one, `X` has a column of ones. Logarithms are natural, and a negative log likelihood (NLL) keeps
+        all of its constants.
+        """,
+        penguins.CREDIT,
+    ),
+    setup=lines(
+        penguins.READ,
+        """
+        flipper = standardised("flipper_length_mm")
+        mass = penguins["body_mass_g"].astype(float) / 1000  # kg
+        design = np.column_stack([np.ones_like(flipper), flipper])
+        """,
+    ),
+    files=[penguins.FILE],
+)

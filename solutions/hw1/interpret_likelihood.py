@@ -1,0 +1,50 @@
+from autograder.declaring import Question
+
+# Each form is a question and a model answer.
+FORMS = [
+    (
+        "One mass is typed in grams instead of kilograms. Which fit suffers more, the one with Gaussian "
+        "noise or the one with Laplace noise, and what in the two densities explains it?",
+        "The Gaussian fit. Its NLL grows with the square of a residual, so one wild point outweighs all the "
+        "others and drags the line. The Laplace density has heavier tails: its NLL grows linearly, so the "
+        "point's pull is the same however far away it is.",
+    ),
+    (
+        "Changing the noise level changes the NLL of a line, but not which line is best. Why? What does "
+        "the noise level decide, then?",
+        "It multiplies the sum of squares by a positive number and adds a term without the weights, and "
+        "neither moves the minimum. It decides how wide the predicted distribution is, and so how "
+        "surprising a given residual is.",
+    ),
+    (
+        "A colleague adds ten columns of random numbers to the features. What happens to the RMSE on the "
+        "training birds and on the held-out birds, and why?",
+        "On the training birds it cannot rise, because the old fit is still available, and it almost surely "
+        "falls. The new weights fit noise that other birds do not share, so the held-out RMSE tends to rise.",
+    ),
+    (
+        "If you measure mass in grams instead of kilograms and fit again, noise level included, which of "
+        "the NLL, the RMSE and R² change? Is the model any worse?",
+        "The RMSE is 1000 times as large, and the NLL grows by log 1000 for each bird, because a density "
+        "has units. R² is a ratio and stays. The model is the same.",
+    ),
+    (
+        "Can a log density be positive? Can R² be negative? For each, say what it would tell you.",
+        "Both can. A density is probability per unit, so it exceeds 1 where a distribution is narrow. R² is "
+        "negative when the predictions have a larger squared error than the mean of the outputs has, which "
+        "can happen on held-out data.",
+    ),
+]
+
+
+def declare(form: tuple[str, str]) -> Question:
+    question, answer = form
+    return Question(
+        id="interpret_likelihood",
+        position=1000,
+        title="In your own words",
+        section="other-noise",
+        statement=f"{question} Answer in two to four sentences.",
+        points=2,
+        solution=answer,
+    )

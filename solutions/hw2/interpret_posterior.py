@@ -1,0 +1,52 @@
+from autograder.declaring import Question
+
+# Each form is a question and a model answer.
+FORMS = [
+    (
+        "The error bar on the largest bird's mass is much wider than on a small bird's. Why, and how narrow "
+        "could it become if you weighed every penguin in Antarctica?",
+        "All six weighed birds are small, so the slope is poorly known, and an error in the slope grows with "
+        "the distance from them. More data shrink that part of the variance to nothing. The noise stays, so "
+        "the bar never gets narrower than two noise standard deviations, 0.8 kg, on either side.",
+    ),
+    (
+        "You chose the next bird without using any bird's mass. Why is that possible in this model, and when "
+        "would it be a poor way to choose?",
+        "The posterior covariance depends on the inputs and the precisions, not on the outputs. It assumes "
+        "that the line is the right model. If the relation is curved, weighing only the extreme birds would "
+        "never reveal that.",
+    ),
+    (
+        "In the posterior from six small birds, the intercept and the slope are positively correlated. "
+        "Explain why, with the picture of the sampled lines.",
+        "Every plausible line passes near the six birds, which lie to the left of zero. A steeper line "
+        "through that place is higher at zero, so a larger slope comes with a larger intercept.",
+    ),
+    (
+        "A colleague updates the posterior with the same six birds ten times over. What happens to the "
+        "error bars, and which assumption has been broken?",
+        "The data's term in the precision becomes ten times as large, so the weights look about three times "
+        "as well known as they are. The likelihood assumes that each example has independent noise, and "
+        "copies share theirs.",
+    ),
+    (
+        "Suppose that the noise is really twice as large as we assumed. What is wrong with the posterior "
+        "mean, and what is wrong with the error bars?",
+        "The prior is weak, so the mean is close to the least-squares line and barely changes. Both parts "
+        "of the predictive variance are about four times too small, so the bars are half as wide as they "
+        "should be, and cover only about two thirds of the birds.",
+    ),
+]
+
+
+def declare(form: tuple[str, str]) -> Question:
+    question, answer = form
+    return Question(
+        id="interpret_posterior",
+        position=1000,
+        title="In your own words",
+        section="posterior-predictive",
+        statement=f"{question} Answer in two to four sentences.",
+        points=2,
+        solution=answer,
+    )
