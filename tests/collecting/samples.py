@@ -18,7 +18,8 @@ Student,ID,SIS User ID,SIS Login ID,Section,Problem set 1 (77012),Quiz (77013),C
 MOODLE = """\
 Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Grade can be changed,\
 Last modified (submission),Last modified (grade),Feedback comments
-Participant 5512,Ada Quill,aquill@example.edu,Submitted for grading,,,6.00,Yes,"Sunday, 1 March 2026, 9:05 AM",-,
+Participant 5512,Ada Quill,aquill@example.edu,Submitted for grading,,,6.00,Yes,\
+"Sunday, 1 March 2026, 9:05 AM",-,
 Participant 5513,Ada Quill,aquill2@example.edu,Submitted for grading - 2 hours 5 mins late,,,6.00,Yes,\
 "Sunday, 1 March 2026, 2:05 PM",-,- see me
 Participant 5514,Zoë Núñez,z_nunez@example.edu,Submitted for grading,Team 3,1.00,6.00,Yes,-,-,

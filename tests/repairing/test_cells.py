@@ -145,7 +145,8 @@ def test_scratch_code_beside_a_blank_derivation_is_not_its_answer():
 
 
 def test_additions_to_locked_cells_survive_and_edits_do_not():
-    setup = "from math import floor, prod\nSCALE = 5\nTHREE = 3\ndef many(x):\n    return [x] * THREE\nmath.pi = 3"
+    setup = "from math import floor, prod\nSCALE = 5\nTHREE = 3\n"
+    setup += "def many(x):\n    return [x] * THREE\nmath.pi = 3"
     work = solved(
         setup=setup,
         cube="def cube(x):\n    return prod(many(x))",
