@@ -57,7 +57,7 @@ def test_the_best_constant_variance_in_the_exercises():
 def test_leaving_one_out_in_the_exercises():
     cov = np.linalg.inv(BETA * X.T @ X + LAM * np.eye(D))
     r, h = y[0] - BETA * X[0] @ cov @ X.T @ y, BETA * X[0] @ cov @ X[0]
-    kernel = kernels.DotProduct(sigma_0=0) * (1 / LAM) + kernels.WhiteKernel(1 / BETA)
+    kernel = kernels.DotProduct(sigma_0=0, sigma_0_bounds="fixed") * (1 / LAM) + kernels.WhiteKernel(1 / BETA)
     others = GaussianProcessRegressor(kernel, optimizer=None).fit(X[1:], y[1:])
     (mean,), (sd,) = others.predict(X[:1], return_std=True)
     assert_allclose([r / (1 - h), 1 / BETA / (1 - h)], [y[0] - mean, sd**2])
