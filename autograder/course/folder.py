@@ -5,7 +5,7 @@ import os
 import re
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +45,13 @@ class Course:
 
     def declares(self, assignment: str) -> bool:
         return self.has_settings and (self.root / "solutions" / assignment / "__init__.py").is_file()
+
+    def share_folders(self, folder: Path) -> None:
+        """For nbgrader's `groupshared`: open `folder`, and those above and below it, to the group."""
+        above = [parent for parent in folder.parents if self.root in parent.parents]
+        for path in [*above, *(Path(parent) for parent, _, _ in os.walk(folder))]:
+            with suppress(PermissionError):  # another member of the group made it, and shared it then
+                path.chmod((path.stat().st_mode | 0o2770) & 0o2777)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -1,9 +1,7 @@
 """Writing nbgrader's autograded/ folder, which formgrader and `generate_feedback` read."""
 
 import json
-import os
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 import nbformat
@@ -17,8 +15,6 @@ from autograder.grading.plan import Plan
 from autograder.grading.submission import Graded
 from autograder.grading.work import TIMESTAMP
 from autograder.repairing.reading import Json
-
-_GROUP_SHARED = 0o2770
 
 
 class Autograded:
@@ -54,7 +50,7 @@ class Autograded:
             draft.rename(folder)
             shutil.rmtree(old, ignore_errors=True)
         if self._course.layout.groupshared:
-            self._share(folder)
+            self._course.share_folders(folder)
 
     def _fill(self, folder: Path, files: dict[str, bytes]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -67,9 +63,3 @@ class Autograded:
         for step in self._steps:
             node, _ = step.preprocess(node, {})
         return json.dumps(node, sort_keys=True).encode()
-
-    def _share(self, folder: Path) -> None:
-        above = [parent for parent in folder.parents if self._course.root in parent.parents]
-        for path in [*above, *(Path(parent) for parent, _, _ in os.walk(folder))]:
-            with suppress(PermissionError):  # another member of the group made it, and shared it then
-                path.chmod((path.stat().st_mode | _GROUP_SHARED) & 0o2777)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.checking.suite import Suite
+from autograder.grading.work import digest_of
 from autograder.records.outline import NotebookOutline, Outline
 from autograder.sandbox import Limits
 
@@ -57,14 +58,6 @@ class Plan:
             parts = [*shared, key and key.digest, self.kernels[notebook.name], notebook.master, recorded]
             digests[notebook.name] = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
         return digests
-
-
-def digest_of(files: dict[str, bytes]) -> str:
-    digest = hashlib.sha256()
-    for path in sorted(files):
-        digest.update(f"{path!a} {len(files[path])}\n".encode())
-        digest.update(files[path])
-    return digest.hexdigest()
 
 
 def is_this_python(argv: list[str], env: dict[str, str]) -> bool:

@@ -16,7 +16,7 @@ from autograder.console import warn, with_progress
 from autograder.course.folder import Course
 from autograder.errors import CourseError
 from autograder.grading.autograded import Autograded
-from autograder.grading.plan import Plan, digest_of
+from autograder.grading.plan import Plan
 from autograder.grading.planning import make_plan, refresh_key
 from autograder.grading.submission import Graded, faulted
 from autograder.grading.summary import Summary
@@ -25,7 +25,7 @@ from autograder.grading.workers import Workers
 from autograder.records.gradebook import TABLES, Gradebook
 from autograder.records.lateness import Lateness
 from autograder.records.reading import read_records
-from autograder.records.stored import BATCH, graded_students, in_batches, load
+from autograder.records.stored import BATCH, StoredSubmission, graded_students, in_batches, load
 from autograder.records.storing import Result, is_current, store
 from autograder.reports.feedback import write_feedback
 
@@ -104,24 +104,26 @@ class _ClassRun:
             with self.gradebook.engine.connect() as connection:
                 stored = load(connection, self.outline, batch)
             for student, _ in zip(batch, progress, strict=False):
-                work = read_folder(self.course.folder("submitted", self.outline.name, student), self.plan.ignore)
+                work = self._read(student)
                 if not work.files and not work.problem and student not in stored:
                     warn(f"{student}'s folder is empty, so there is nothing to mark.")
-                    continue
-                digest = digest_of(work.files) + (work.problem or "")
-                notebooks = stored[student].notebooks if student in stored else {}
-                fingerprints = self.plan.fingerprints(digest)
-                if (
-                    self.converter.force
-                    or not all(is_current(notebooks.get(n.name), n, fingerprints[n.name]) for n in self.plan.notebooks)
-                    or not self.autograded.exists(student, work.files)
-                ):
-                    self._run_hook(self.converter.pre_convert_hook, student)
+                elif self.converter.force or not self._is_up_to_date(stored.get(student), work):
                     if self.converter.pre_convert_hook:
-                        work = read_folder(self.course.folder("submitted", self.outline.name, student), self.plan.ignore)
-                        digest = digest_of(work.files) + (work.problem or "")
-                    yield _Job(student, digest, work.files.get(TIMESTAMP), _submitted_at(work)), work
+                        self._run_hook(self.converter.pre_convert_hook, student)
+                        work = self._read(student)
+                    yield _Job(student, work.digest, work.files.get(TIMESTAMP), _submitted_at(work)), work
         next(progress, None)
+
+    def _read(self, student: str) -> Work:
+        return read_folder(self.course.folder("submitted", self.outline.name, student), self.plan.ignore)
+
+    def _is_up_to_date(self, stored: StoredSubmission | None, work: Work) -> bool:
+        fingerprints = self.plan.fingerprints(work.digest)
+        return (
+            stored is not None
+            and all(is_current(stored, notebook, fingerprints[notebook.name]) for notebook in self.plan.notebooks)
+            and self.autograded.exists(stored.student, work.files)
+        )
 
     def _graded(self, workers: Workers, jobs: Iterator[tuple[_Job, Work]]) -> Iterator[tuple[_Job, Graded]]:
         waiting: dict[Future[Graded], _Job] = {}

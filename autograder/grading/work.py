@@ -1,5 +1,6 @@
 """Reading what one student handed in."""
 
+import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,18 @@ class Work:
     files: dict[str, bytes] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     problem: str | None = None  # why a person must look at all of it
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.files) + (self.problem or "")
+
+
+def digest_of(files: dict[str, bytes]) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(files):
+        digest.update(f"{path!a} {len(files[path])}\n".encode())
+        digest.update(files[path])
+    return digest.hexdigest()
 
 
 def is_ignored(path: str, patterns: Sequence[str]) -> bool:

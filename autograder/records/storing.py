@@ -39,8 +39,9 @@ class Result:
     fingerprints: dict[str, str]
 
 
-def is_current(stored: StoredNotebook | None, notebook: NotebookOutline, fingerprint: str) -> bool:
+def is_current(submission: StoredSubmission, notebook: NotebookOutline, fingerprint: str) -> bool:
     """Stock nbgrader may have graded it since, so the scores have to agree too."""
+    stored = submission.notebooks.get(notebook.name)
     return (
         stored is not None
         and stored.fingerprint == fingerprint
