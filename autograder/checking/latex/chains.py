@@ -1,0 +1,175 @@
+"""Cutting an answer into chains: formulas joined by `=`, which may run over rows and displays."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from .lexing import tokenise
+from .problems import MAX_CHARACTERS, MAX_FORMULAS, TooLarge
+from .regions import regions
+from .tokens import CLOSERS, OPENERS, Token, Tokens, bracketed, label_key
+
+_SEPARATORS = ("BREAK", "GAP", "THEN", "PROSE", "COMMA", "STOP", "ASIDE")
+_LEADS_ON = re.compile(r"\b(so|thus|hence|therefore|then|gives?|giving|get)\b", re.IGNORECASE)
+_NAMING = re.compile(r"\s*(be|is|denotes?|stands? for|for)( the (\w+ )?(matrix|vector|scalar))?\s*", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class Chain:
+    members: list[Tokens]  # a left-hand side, which may be empty, then each right-hand side
+    displayed: bool
+    lead_in: str = ""  # the words between the chain before and this one
+    aside: bool = False  # written beside a step, or under a brace
+    is_equation: bool = field(default=True, repr=False)
+
+
+@dataclass
+class _Piece:
+    tokens: list[Token]
+    after: set[str]  # the kinds of separator before it
+    words: str
+    displayed: bool
+
+
+def read_chains(text: str, labels: Collection[str]) -> list[Chain]:
+    if len(text) > MAX_CHARACTERS:
+        raise TooLarge(f"it is longer than {MAX_CHARACTERS} characters")
+    chains: list[Chain] = []
+    current: Chain | None = None
+    for piece in _pieces(text):
+        members = _members(piece.tokens)
+        if current and _runs_on(current, piece, members):
+            if not current.aside or "BREAK" not in piece.after:
+                current.members[-1] += members[0]
+                current.members += members[1:]
+                continue
+            current = _resumed(chains, current, piece, labels)
+            current.members[-1] += members[0]
+            current.members += members[1:]
+        elif current and not members[0] and len(members) > 1:
+            current = _resumed(chains, current, piece, labels)
+            current.members += members[1:]
+            chains.append(chains.pop(chains.index(current)))
+        elif members[0] or len(members) > 1:
+            beside = not piece.after & {"BREAK", "REGION", "THEN"} and not _LEADS_ON.search(piece.words)
+            current = Chain(members, piece.displayed, piece.words, beside or "ASIDE" in piece.after)
+            chains.append(current)
+        if len(chains) > MAX_FORMULAS:
+            raise TooLarge(f"it has more than {MAX_FORMULAS} formulas")
+    if sum(len(chain.members) for chain in chains) > 2 * MAX_FORMULAS:
+        raise TooLarge(f"it has more than {MAX_FORMULAS} formulas")
+    return [_finished(chain) for chain in [*chains, *_defined_in_words(chains)]]
+
+
+def _finished(chain: Chain) -> Chain:
+    first, *rest = chain.members
+    rest = [member for member in rest if member]
+    chain.members, chain.is_equation = ([first, *rest], True) if rest else ([(), first], False)
+    return chain
+
+
+def _pieces(text: str) -> Iterator[_Piece]:
+    after, words = {"REGION"}, ""
+    for region in regions(text):
+        after.add("REGION")
+        if region.kind == "prose":
+            after.add("PROSE")
+            words += region.text
+            continue
+        for run in _runs(tokenise(region.text, lines_break=region.kind == "undelimited")):
+            if isinstance(run, Token):
+                after.add(run.kind)
+                words += f" {run.text} " if run.kind in ("PROSE", "STOP") else ""
+            else:
+                in_a_sentence = region.kind == "undelimited" and "PROSE" in after and not after & {"BREAK"}
+                yield _Piece(run, after, words, region.kind != "inline" and not in_a_sentence)
+                after, words = set(), ""
+
+
+def _runs(tokens: list[Token]) -> Iterator[Token | list[Token]]:
+    """The separators outside all brackets, and the runs of tokens between them."""
+    run: list[Token] = []
+    opened: list[int] = []
+    for at, token in enumerate(tokens):
+        following = next((one.kind for one in tokens[at + 1 : at + 4] if one.kind not in ("BREAK", "GAP")), "")
+        if token.kind == "BREAK" and following == "EQUALS":
+            opened.clear()  # a bracket left open spoils one step, not all that follow
+        if token.kind == "STOP" and token.text == "." and run and _is_a_product(token):
+            token = token._replace(kind="TIMES")
+        if token.kind in _SEPARATORS and not opened:
+            yield from ([run, token] if run else [token])
+            run = []
+        elif token.kind not in ("BREAK", "GAP"):
+            run.append(token)
+            if token.kind in OPENERS:
+                opened.append(len(run) - 1)
+            elif token.kind in CLOSERS and opened:
+                start = opened.pop()
+                if any(one.kind == "PROSE" for one in run[start:]) and run[start].kind == "OPEN":
+                    del run[start:]  # a remark in brackets
+    if run:
+        yield run
+
+
+def _is_a_product(stop: Token) -> bool:
+    return bool(re.match(r"\.(?:[A-Za-z(]| *\\(?:math|bold|vec|frac|sum|log|left|sigma|mu|beta)| [a-z]_)", stop.source))
+
+
+def _members(tokens: list[Token]) -> list[Tokens]:
+    """Split at each `=`. What follows another relation, as in `= A > 0`, is a remark."""
+    members: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+        if token.kind == "RELATION" and depth <= 0:
+            return [tuple(member) for member in members] if len(members) > 1 else [()]
+        if token.kind == "EQUALS" and depth <= 0:
+            members.append([])
+        else:
+            members[-1].append(token)
+    return [tuple(member) for member in members]
+
+
+def _runs_on(chain: Chain, piece: _Piece, members: list[Tokens]) -> bool:
+    """Whether the piece is more of the last formula, which was too long for its row."""
+    first, last = members[0], chain.members[-1]
+    if not first or piece.after & {"THEN", "ASIDE"}:
+        return False
+    if not last and len(members) == 1:
+        return True
+    if "PROSE" in piece.after or "STOP" in piece.after:
+        return False
+    if not last or last[-1].kind in ("SIGN", "TIMES", "SUM", "PROD") or first[0].kind == "TIMES":
+        return True
+    if first[0].kind == "SIGN":
+        return first[0].text == "+" or (len(members) == 1 and "COMMA" not in piece.after)
+    is_tag = first[0].kind == "OPEN" and len(first) <= 4
+    return piece.after == {"GAP"} and len(members) == 1 and not is_tag
+
+
+def _resumed(chains: list[Chain], current: Chain, piece: _Piece, labels: Collection[str]) -> Chain:
+    """The chain that a leading `=` continues. Side formulas may have come between."""
+    main = [chain for chain in chains if not chain.aside] or chains
+    if not piece.after & {"BREAK", "REGION"}:
+        return current
+    if "PROSE" not in piece.after or "REGION" not in piece.after:
+        return main[-1]
+    shown = [chain for chain in main if chain.displayed] or main
+    return next((chain for chain in reversed(shown) if label_key(chain.members[0]) in labels), shown[-1])
+
+
+def _defined_in_words(chains: list[Chain]) -> Iterator[Chain]:
+    """Read "let A be …" and "S is the diagonal matrix with entries …" as equations."""
+    for at, (name, meaning) in enumerate(zip(chains, chains[1:], strict=False)):
+        if len(name.members) > 1 or len(name.members[0]) > 2 or name.members[0][0].kind != "LETTER":
+            continue
+        # In "S is the N × N matrix whose n-th diagonal entry is …", small formulas come between.
+        later = chains[at + 1 : at + 5]
+        entry = next((one for one in later if any(token.kind == "SUBSCRIPT" for token in one.members[-1])), None)
+        words = name.lead_in[-40:] + "".join(one.lead_in for one in later[: later.index(entry) + 2 if entry else 0])
+        if entry and "diagonal" in words and name.members[0][0].text[0].isupper() and not name.members[0][1:]:
+            diagonal = (Token("FUNCTION", "diag"), *bracketed(entry.members[-1]))
+            if entry.members[0][:1] and (len(entry.members) == 1 or entry.members[0][0].text != name.members[0][0].text):
+                yield Chain([name.members[0], diagonal], displayed=False, aside=True)
+        elif len(meaning.members) == 1 and _NAMING.fullmatch(meaning.lead_in):
+            meaning.members = [name.members[0], *meaning.members]

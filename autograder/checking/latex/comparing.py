@@ -1,0 +1,135 @@
+"""Whether one formula equals the target, under any fair reading."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from .algebra import ShapeMisfit, Value, as_value
+from .answer import Answer
+from .chains import Chain
+from .evaluating import Evaluator
+from .parsing import Node
+from .problems import Misfit, NoValue, Restates
+from .readings import Reading, readings
+from .tokens import Tokens
+
+TOLERANCE = 1e-7
+_ROUNDED = 1e-3  # as near as a constant written in decimals comes
+
+Kind = Literal["right", "unsure", "differs", "misfit", "restates"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    reason: str = ""  # a clause that can follow "because"
+    evaluator: Evaluator | None = None  # these two, when the formula has a value
+    tree: Node | None = None
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.kind in ("differs", "misfit")
+
+
+def targets(table: dict[str, Any], mistake: str | None = None) -> list[Value]:
+    return [as_value(one["mistakes"][mistake] if mistake else one["target"]) for one in table["samples"]]
+
+
+def values_of(evaluator: Evaluator, tree: Node, samples: range) -> list[Value]:
+    values = []
+    for sample in samples:
+        evaluator.move_to(sample)
+        values.append(evaluator.whole(tree, evaluator.table["rank"]))
+    return values
+
+
+def changes(table: dict[str, Any], values: list[Value]) -> list[Value]:
+    """What is compared. Where constants are ignored, points come in pairs and only the change within a pair counts."""
+    return [second - first for first, second in zip(values[::2], values[1::2], strict=True)] if table["varied"] else values
+
+
+def agree(values: list[Value], wanted: list[Value], tolerance: float = TOLERANCE) -> bool:
+    return all(
+        value.shape == target.shape and np.abs(value - target).max() <= tolerance * np.abs(target).max()
+        for value, target in zip(values, wanted, strict=False)
+    )
+
+
+def examine(answer: Answer, chain: Chain, formula: Tokens, is_result: bool = True) -> Finding:
+    """A step is tried at one point, and a result at all of them."""
+    findings = []
+    for reading in readings():
+        finding = _under(reading, Evaluator(answer, chain, reading), formula, is_result)
+        if finding.kind == "right":
+            return _second_opinion(finding, formula) if is_result else finding
+        findings.append(finding if finding.kind == "unsure" or not reading.is_strained else findings[0])
+    shape = as_value(answer.table["samples"][0]["target"]).shape
+
+    def merit(finding: Finding) -> tuple[bool, bool, bool, bool]:
+        fits = finding.evaluator is not None and finding.reason == str(shape)
+        return finding.reason == _STRAINED, fits, finding.kind == "differs", finding.kind == "unsure"
+
+    best = max(findings, key=merit)
+    return _second_opinion(best, formula) if is_result and best.kind == "differs" else best
+
+
+_STRAINED = "it is right only if it means something other than it says; add brackets, or write out the inverse or the norm"
+
+
+def _under(reading: Reading, evaluator: Evaluator, formula: Tokens, is_result: bool) -> Finding:
+    table = evaluator.table
+    first = 2 if table["varied"] else 1
+    wanted = changes(table, targets(table))
+    try:
+        tree = evaluator.tree(formula)
+        values = values_of(evaluator, tree, range(first))
+        if is_result and evaluator.has_density:
+            raise Restates("it still holds a density that is not written out")
+        if is_result and agree(changes(table, values), wanted, _ROUNDED):
+            values += values_of(evaluator, tree, range(first, len(table["samples"])))
+    except NoValue as problem:
+        kind: Kind = "misfit" if isinstance(problem, Misfit) else "restates" if isinstance(problem, Restates) else "unsure"
+        return Finding(kind, _explained(problem, table))
+    is_right = agree(changes(table, values), wanted)
+    if evaluator.has_constant and not table["varied"] and (is_right or not is_result):
+        return Finding("unsure", "it holds a constant that is not written out")
+    if is_right:
+        return Finding("unsure", _STRAINED) if reading.is_strained else Finding("right", "", evaluator, tree)
+    has_decimals = any(token.kind == "NUMBER" and len(token.text.partition(".")[2]) > 2 for token in formula)
+    if has_decimals and agree(changes(table, values), wanted, _ROUNDED):
+        return Finding("unsure", "it has a rounded number where an exact one is needed")
+    return Finding("differs", str(values[0].shape), evaluator, tree)
+
+
+def _second_opinion(finding: Finding, formula: Tokens) -> Finding:
+    """An answer that gives a shorthand its own meaning may be right by one meaning and wrong by the other."""
+    assert finding.evaluator
+    answer, chain = finding.evaluator.answer, finding.evaluator.chain
+    redefined = [key for key in answer.table["shorthands"] if key in answer.names.definitions]
+    if not redefined:
+        return finding
+    kinds = set()
+    for reading in readings():
+        kinds.add(_under(reading, Evaluator(answer, chain, reading, own_shorthands=True), formula, True).kind)
+        if "right" in kinds:
+            break
+    if ("right" in kinds) != (finding.kind == "right") and kinds & {"right", "differs"}:
+        return Finding("unsure", f"it gives {redefined[0]} a meaning other than the question's")
+    return finding
+
+
+def shape_name(shape: tuple[int, ...], table: dict[str, Any]) -> str:
+    """A shape at the table's first point, in the names of the sizes."""
+    if not shape:
+        return "a number"
+    names = {table["samples"][0]["values"][size]: size for size in table["sizes"]}
+    rows, columns = (names.get(length, str(length)) for length in shape)
+    kind = "column" if columns == "1" else "row" if rows == "1" else "matrix"
+    return f"{'an' if rows in tuple('AEFHILMNORSX') else 'a'} {rows} × {columns} {kind}"
+
+
+def _explained(problem: NoValue, table: dict[str, Any]) -> str:
+    if isinstance(problem, ShapeMisfit):
+        return str(problem).format(*(shape_name(shape, table) for shape in problem.shapes))
+    return str(problem)

@@ -1,0 +1,66 @@
+"""Marking what a token is where it stands: which bars open, which letters are functions or densities."""
+
+from collections.abc import Mapping
+
+from .problems import MAX_NESTING, MAX_SYMBOLS, Restates, TooLarge
+from .tokens import CLOSERS, OPENERS, Token, Tokens, closing, with_depths
+
+_AWAITS_OPERAND = (*OPENERS, "SIGN", "TIMES", "FUNCTION", "SUM", "PROD", "COMMA", "BAR_OPEN", "BARS_OPEN")
+_UNDONE = "it leaves a derivative, an integral, an optimum or an expectation to be worked out"
+
+
+def marked(tokens: Tokens, functions: Mapping[str, str]) -> list[Token]:
+    if len(tokens) > MAX_SYMBOLS:
+        raise TooLarge(f"one formula has more than {MAX_SYMBOLS} symbols")
+    if any(depth > MAX_NESTING for _, depth in with_depths(tokens)):
+        raise TooLarge(f"it is nested more than {MAX_NESTING} deep")
+    if any(token.kind == "OPERATION" for token in tokens):
+        raise Restates(_UNDONE)
+    return _paired_bars(_applications(list(tokens), functions))
+
+
+def _applications(tokens: list[Token], functions: Mapping[str, str]) -> list[Token]:
+    at = 0
+    while at < len(tokens):
+        token, following = tokens[at], tokens[at + 1].kind if at + 1 < len(tokens) else "CLOSE"
+        if token.kind == "FRACTION" and [one.text for one in tokens[at + 1 : at + 3]] == ["{", "d"] and _has_d(tokens, at):
+            raise Restates(_UNDONE)
+        if token.kind == "LETTER" and token.text in functions and following not in (*CLOSERS, "SUBSCRIPT", "SIGN", "TIMES"):
+            tokens[at] = token._replace(kind="FUNCTION", text=functions[token.text])
+        elif token.kind in ("LETTER", "DENSITY", "CONSTANT") and following == "OPEN":
+            _mark_arguments(tokens, at, closing(tokens, at + 1))
+        at += 1
+    return tokens
+
+
+def _has_d(tokens: list[Token], fraction: int) -> bool:
+    below = closing(tokens, fraction + 1) + 2
+    return below < len(tokens) and tokens[below].text == "d"
+
+
+def _mark_arguments(tokens: list[Token], at: int, end: int) -> None:
+    token, inner = tokens[at], tokens[at + 2 : end]
+    outermost = [place for place, (one, depth) in enumerate(with_depths(inner), at + 2) if not depth]
+    dividers = [place for place in outermost if tokens[place].kind in ("BAR", "COMMA")]
+    only_names = all(one.kind in ("LETTER", "SUBSCRIPT", "COMMA") for one in inner)
+    if token.kind == "DENSITY" or (token.text in ("N", "Normal") and any(tokens[p].kind == "COMMA" for p in dividers)):
+        tokens[at] = token._replace(kind="DENSITY")
+        for place in dividers:
+            tokens[place] = tokens[place]._replace(kind="COMMA")
+    elif token.text in ("p", "P", "Pr") and (dividers or only_names):
+        letters = tuple(one.text for one in inner if one.kind == "LETTER")
+        tokens[at : end + 1] = [Token("PROBABILITY", "p", token.source, letters)]
+    elif token.kind == "CONSTANT" and only_names:
+        del tokens[at + 1 : end + 1]
+
+
+def _paired_bars(tokens: list[Token]) -> list[Token]:
+    opened: list[str] = []
+    paired: list[Token] = []
+    for token in tokens:
+        if token.kind in ("BAR", "BARS"):
+            closes = opened[-1:] == [token.kind] and paired[-1].kind not in _AWAITS_OPERAND
+            opened = opened[:-1] if closes else [*opened, token.kind]
+            token = token._replace(kind=token.kind + ("_CLOSE" if closes else "_OPEN"))
+        paired.append(token)
+    return paired

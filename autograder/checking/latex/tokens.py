@@ -1,0 +1,84 @@
+"""What is left of a formula once its looks are removed."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str = ""
+    source: str = ""  # what was written from here on, to quote when reading stops
+    parts: tuple[str, ...] = ()  # of a subscript, or of a sum's lower limit
+
+
+QUOTED_LENGTH = 40
+Tokens = tuple[Token, ...]
+OPENERS = ("OPEN", "BRACE_OPEN", "ANGLE_OPEN")
+CLOSERS = ("CLOSE", "BRACE_CLOSE", "ANGLE_CLOSE")
+SCRIPTS = ("SUBSCRIPT", "TRANSPOSE")
+
+
+def braced(tokens: Sequence[Token]) -> list[Token]:
+    return [Token("BRACE_OPEN", "{"), *tokens, Token("BRACE_CLOSE", "}")]
+
+
+def bracketed(tokens: Sequence[Token]) -> list[Token]:
+    return [Token("OPEN", "("), *tokens, Token("CLOSE", ")")]
+
+
+def with_depths(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
+    """Each token, and how many brackets are around it. A bracket is outside itself."""
+    depth = 0
+    for token in tokens:
+        depth -= token.kind in CLOSERS
+        yield token, depth
+        depth += token.kind in OPENERS
+
+
+def closing(tokens: Sequence[Token], start: int) -> int:
+    """Where the bracket that opens at `start` closes, or the end."""
+    depths = enumerate(with_depths(tokens[start:]), start)
+    return next((at for at, (_, depth) in depths if at > start and depth <= 0), len(tokens))
+
+
+def superscript(inner: list[Token], source: str) -> list[Token]:
+    """A superscript may hold a power, a transpose, a star, the number of an example, or several of these."""
+    texts = [token.text for token in inner]
+    if texts in (["T"], ["t"], ["tr"]):
+        return [Token("TRANSPOSE", "T", source)]
+    if texts in (["+"], ["dagger"]):
+        return [Token("PSEUDOINVERSE", "+", source)]
+    if texts == ["-", "T"]:
+        return superscript([inner[0], Token("NUMBER", "1"), inner[1]], source)
+    if len(inner) > 1 and texts[-1] == "T" and (inner[-1].kind == "TRANSPOSE" or texts[0] in "*(" or texts[1] == "1"):
+        before = superscript(inner[:-1], source)
+        if before[0].kind == "SUBSCRIPT" or texts == ["-", "1", "T"]:
+            return [*before, Token("TRANSPOSE", "T", source)]
+    if texts in (["*"], ["new"], ["test"], ["ML"], ["MLE"], ["MAP"]):
+        return [Token("SUBSCRIPT", "^", source, (texts[0],))]
+    if len(inner) == 3 and inner[0].kind == "OPEN" and (inner[1].kind == "LETTER" or texts[1] in "1*"):
+        return [Token("SUBSCRIPT", "^", source, (texts[1],))]
+    return [Token("POWER", "^", source), *braced(inner)]
+
+
+def label_key(tokens: Sequence[Token]) -> str:
+    """The same for L(w), L and \\mathcal{L}(w; X): a label without its fonts and arguments."""
+    kept, at = [], 0
+    while at < len(tokens):
+        token = tokens[at]
+        if token.kind == "OPEN" and at and tokens[at - 1].kind in ("LETTER", "SUBSCRIPT"):
+            end = closing(tokens, at)
+            if all(inner.kind not in ("SIGN", "POWER", "TRANSPOSE") for inner in tokens[at:end]):
+                at = end + 1
+                continue
+        if token.kind not in OPENERS + CLOSERS:
+            kept.append("_" + "".join(token.parts) if token.kind == "SUBSCRIPT" else token.text)
+        at += 1
+    return " ".join(kept)
+
+
+def quoted(tokens: Sequence[Token]) -> str:
+    """The start of what was written."""
+    source = next((token.source for token in tokens if token.source), "")
+    written = " ".join(source.partition("\\\\")[0].split())
+    return written + ("…" if len(source) == QUOTED_LENGTH and "\\\\" not in source else "")
