@@ -1,5 +1,6 @@
 """Naming the mistake behind wrong outputs: a known one if it behaves alike, or else a general relation."""
 
+import re
 from collections.abc import Sequence
 from itertools import permutations
 
@@ -7,10 +8,24 @@ import numpy as np
 
 from .plain import decode
 from .relations import Observation, find_relation
-from .suite import KnownMistake, Outcome, Suite
-from .targets import Target
+from .suite import NOTHING, KnownMistake, Outcome, Raised, Suite, Unusable
+from .targets import NearOptimum, Target
 
 EXTREME_HINT = "Look for a step that overflows, underflows or rounds to 0 or 1 before the next can undo it."
+
+# Each name, how its exception begins, and a hint.
+_ERRORS = [
+    (
+        "shapes_clash",
+        r"(Value|LinAlg)Error: .*(broadcast|mismatch|not aligned|must be square|[Ii]ncompatible dim)",
+        "Write the shape beside each array in that line. `*` works entry by entry; `@` is the matrix product.",
+    ),
+    (
+        "undefined_name",
+        r"(Name|UnboundLocal)Error",
+        "Is that name a parameter, or defined or imported before it is used? Restart the kernel to find out.",
+    ),
+]
 
 
 def accepted(targets: Sequence[Target], outcome: Outcome) -> list[bool]:
@@ -20,18 +35,42 @@ def accepted(targets: Sequence[Target], outcome: Outcome) -> list[bool]:
     return [target.accepts(actual) for target, actual in zip(targets, outcome, strict=True)]
 
 
-def diagnose(suite: Suite, outcomes: list[Outcome], right: np.ndarray) -> tuple[str, str] | None:
-    """A mistake's name and hint, or None. `right` has a row for each case and a column for each result."""
+def diagnose(suite: Suite, outcomes: list[Outcome], right: np.ndarray) -> tuple[str | None, str]:
+    """A mistake's name, if any fits, and a hint. `right` has a row a case and a column a result."""
     ordinary = [index for index, case in enumerate(suite.cases) if not case.group.extreme]
     # Two programs with one slip may still overflow differently, so extreme cases are the last evidence.
     fails_on_ordinary = not right[ordinary].all()
     evidence = ordinary if fails_on_ordinary else list(range(len(suite.cases)))
     if known := _best_known_mistake(suite, outcomes, right, evidence):
         return known.name, known.hint
+    failed = [suite.cases[index].group for index in evidence if not right[index].all()]
     if not fails_on_ordinary:
-        first_failed = suite.cases[int(np.argmin(right.all(axis=1)))]
-        return "extreme_inputs", first_failed.group.hint or EXTREME_HINT
-    return _general_mistake(suite, outcomes, right, ordinary)
+        return "extreme_inputs", failed[0].hint or EXTREME_HINT
+    if general := _general_mistake(suite, outcomes, right, ordinary):
+        return general
+    if suite.groups[0] not in failed and failed[0].hint:
+        return "special_inputs", failed[0].hint
+    return _failure([outcomes[index] for index in ordinary]) or (None, _nearness(suite, outcomes, ordinary))
+
+
+def _failure(outcomes: list[Outcome]) -> tuple[str, str] | None:
+    """What can be said of calls that gave no numbers."""
+    if all(outcome == Unusable(NOTHING) for outcome in outcomes):
+        return "nothing_returned", ""
+    for outcome in outcomes:
+        if isinstance(outcome, Raised):
+            said = f"{outcome.type}: {outcome.message[:300]}"
+            return next(((name, hint) for name, sign, hint in _ERRORS if re.match(sign, said)), None)
+    return None
+
+
+def _nearness(suite: Suite, outcomes: list[Outcome], ordinary: list[int]) -> str:
+    """An early stop and a slightly different objective look alike, so neither is named as the mistake."""
+    for index in ordinary:
+        target, outcome = suite.cases[index].targets[0], outcomes[index]
+        if not (isinstance(target, NearOptimum) and isinstance(outcome, list) and target.is_near(outcome[0])):
+            return ""
+    return "It is near the minimum, but not at it. Does your optimiser stop early, or on another objective?"
 
 
 def _best_known_mistake(
@@ -72,7 +111,10 @@ def _general_mistake(
         return None
     for order in list(permutations(range(right.shape[1])))[1:]:
         if all(all(accepted(case.targets, [outcome[part] for part in order])) for case, outcome in calls):
-            return "swapped_results", f"The values are right, but return them as ({', '.join(suite.results)})."
+            return (
+                "swapped_results",
+                f"The values are right, but return them as ({', '.join(suite.results)}).",
+            )
     arguments = [dict(zip(suite.parameters, decode(case.arguments), strict=True)) for case, _ in calls]
     for part in np.flatnonzero(~right[ordinary].all(axis=0)):
         seen = [

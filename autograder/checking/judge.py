@@ -17,7 +17,9 @@ def judge_values(suite: Suite, values: Sequence[Any]) -> Verdict:
         outcomes = [as_outcome(value, len(suite.results)) for value in values]
         right = np.array([accepted(c.targets, o) for c, o in zip(suite.cases, outcomes, strict=True)])
         if right.all():
-            return Verdict("correct", suite.points, suite.points, "Right on every input.")
+            return _generator_ignored(suite, outcomes) or Verdict(
+                "correct", suite.points, suite.points, "Right on every input."
+            )
         if all(_is_stub(suite, outcome) for outcome in outcomes):
             message = f"Not written yet: `{suite.function}` still raises NotImplementedError."
             return Verdict("blank", 0.0, suite.points, message)
@@ -37,6 +39,19 @@ def _is_stub(suite: Suite, outcome: Outcome) -> bool:
     )
 
 
+def _generator_ignored(suite: Suite, outcomes: list[Any]) -> Verdict | None:
+    """Equal generators must give equal draws, and different generators different ones."""
+    for first, second in suite.twins:
+        same_seed = suite.cases[first].arguments == suite.cases[second].arguments
+        if all(map(np.array_equal, outcomes[first], outcomes[second])) != same_seed:
+            fault = "differ for equal generators" if same_seed else "are the same for different generators"
+            message = f"Your draws have the right distribution, but {fault}. Use only the one passed in."
+            score = suite.points - suite.cases[second].group.points
+            status: Status = "partial" if score else "wrong"
+            return Verdict(status, score, suite.points, message, "generator_ignored", behaviour=fault)
+    return None
+
+
 def _verdict_on_wrong(suite: Suite, outcomes: list[Outcome], right: np.ndarray) -> Verdict:
     shares = {
         group: float(right[[case.group == group for case in suite.cases]].all(axis=0).mean())
@@ -45,14 +60,11 @@ def _verdict_on_wrong(suite: Suite, outcomes: list[Outcome], right: np.ndarray) 
     score = round(sum(group.points * share for group, share in shares.items()), 4)
     failed = np.flatnonzero(~right.all(axis=1))
     reason, raised = _first_reason(suite, outcomes, right, failed)
-    sentences = [*_what_is_right(suite, right, [group.name for group in shares if shares[group] == 1]), reason]
-    if any(share == 1 for share in shares.values()):
-        failed_groups = [group for group in shares if shares[group] < 1]
-        sentences.append(f"It fails on {_listed([group.name for group in failed_groups])}.")
-        fallback_hint = failed_groups[0].hint
-    else:
-        fallback_hint = ""
-    mistake, hint = diagnose(suite, outcomes, right) or (None, fallback_hint)
+    passed = [group.name for group in shares if shares[group] == 1]
+    sentences = [*_what_is_right(suite, right, passed), reason]
+    if passed:
+        sentences.append(f"It fails on {_listed([group.name for group in shares if shares[group] < 1])}.")
+    mistake, hint = diagnose(suite, outcomes, right)
     status: Status = "partial" if score > 0 else "error" if raised else "wrong"
     return Verdict(
         status,

@@ -41,6 +41,8 @@ def find_relation(seen: list[Observation]) -> tuple[str, str] | None:
     for name, undo, sentence in _UNDOINGS:
         if all(one.target.accepts(np.asarray(undo(one.actual))) for one in seen):
             return name, sentence
+    if reshaping := _reshaping(seen):
+        return reshaping
     pairs = [
         (one.actual, one.target.values)
         for one in seen
@@ -54,11 +56,36 @@ def find_relation(seen: list[Observation]) -> tuple[str, str] | None:
         return "factor", sentence
     offsets = np.array([np.mean(actual - right) for actual, right in pairs])
     shifted = all(one.target.accepts(one.actual - offset) for one, offset in zip(seen, offsets, strict=True))
-    if shifted and (_is_constant(offsets) or _has_many_entries(seen)):
+    if shifted and (amount := _describe_offset(offsets, seen)):
         way = "too large" if (offsets > 0).all() else "too small" if (offsets < 0).all() else "off"
-        where = "for every input" if _is_constant(offsets) else "in every entry"
-        return "offset", f"is {way} by the same amount {where}. Is a term missing, or one too many?"
+        return "offset", f"is {way} by {amount}. Is a term missing, or one too many?"
     return None
+
+
+def _reshaping(seen: list[Observation]) -> tuple[str, str] | None:
+    if all(one.actual.shape == one.target.shape for one in seen):
+        return None
+    if all(
+        one.actual.squeeze().shape == tuple(size for size in one.target.shape if size != 1)
+        and one.target.accepts(one.actual.reshape(one.target.shape))
+        for one in seen
+    ):
+        return "shape", "holds the right numbers. It has an axis of length 1 too many, or too few."
+    for axis in (None, 0, -1):
+        if all(one.actual.ndim and one.target.accepts(np.asarray(one.actual.sum(axis))) for one in seen):
+            return "not_summed", "holds the right terms, but they have not been added up."
+    return None
+
+
+def _describe_offset(offsets: np.ndarray, seen: list[Observation]) -> str | None:
+    if _is_constant(offsets):
+        return "the same amount for every input"
+    for name, quantity in _quantities(seen):
+        if len(seen) > 2 and _is_constant(offsets / quantity):
+            return f"an amount in proportion to {name}"
+        if len(seen) > 2 and _is_constant(offsets / np.log(quantity)):
+            return f"an amount in proportion to the logarithm of {name}"
+    return "the same amount in every entry" if _has_many_entries(seen) else None
 
 
 def _describe_factor(factors: np.ndarray, seen: list[Observation]) -> str | None:
@@ -68,6 +95,8 @@ def _describe_factor(factors: np.ndarray, seen: list[Observation]) -> str | None
         for power, way in ((1, "multiplied"), (-1, "divided")):
             if np.allclose(factors, quantity**power, rtol=1e-3, atol=0):
                 return f"is the right one {way} by {name}. Check where that enters your formula."
+            if len(seen) > 2 and _is_constant(rest := factors / quantity**power):
+                return f"is {rest[0]:.3g} times the right one, {way} by {name}. Check what scales it."
     # One number is always some multiple of another, so only arrays are evidence of a varying factor.
     if _has_many_entries(seen):
         return "is a multiple of the right one, by a factor that depends on the input. Check what scales it."
@@ -89,7 +118,7 @@ def _quantities(seen: list[Observation]) -> Iterator[tuple[str, np.ndarray]]:
 
 
 def _is_constant(values: np.ndarray) -> bool:
-    return bool(np.allclose(values, values[0], rtol=1e-3, atol=0))
+    return bool(np.isfinite(values[0]) and np.allclose(values, values[0], rtol=1e-3, atol=0))
 
 
 def _has_many_entries(seen: list[Observation]) -> bool:

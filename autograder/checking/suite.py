@@ -1,12 +1,16 @@
 """A code exercise as numbers: inputs, the right outputs, and the outputs of known mistakes."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from .plain import Opaque
 from .targets import Target, decode_target
+
+NOTHING = "None (is a `return` missing?)"
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,18 @@ class Suite:
     def points(self) -> float:
         return sum(group.points for group in self.groups)
 
+    @cached_property
+    def twins(self) -> list[tuple[int, int]]:
+        """Pairs of cases that take a random generator, and whose other arguments are the same."""
+        others = {
+            index: [argument for argument in case.arguments if not _is_generator(argument)]
+            for index, case in enumerate(self.cases)
+            if any(map(_is_generator, case.arguments))
+        }
+        return [
+            (first, second) for first, second in combinations(others, 2) if others[first] == others[second]
+        ]
+
     @classmethod
     def from_table(cls, table: dict[str, Any]) -> "Suite":
         groups = [CaseGroup(**group) for group in table["groups"]]
@@ -73,6 +89,10 @@ class Suite:
             for m in table["mistakes"]
         ]
         return cls(table["function"], table["parameters"], table["results"], groups, cases, mistakes)
+
+
+def _is_generator(encoded: Any) -> bool:
+    return isinstance(encoded, dict) and "rng" in encoded
 
 
 def _targets(encoded: list[Any]) -> list[Target]:
@@ -109,7 +129,7 @@ def as_outcome(value: Any, result_count: int) -> Outcome:
 
 def _describe(value: Any) -> str:
     if value is None:
-        return "None (is a `return` missing?)"
+        return NOTHING
     if isinstance(value, str):
         return "text"
     return value.description if isinstance(value, Opaque) else ""

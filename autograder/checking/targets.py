@@ -51,10 +51,15 @@ class NearOptimum:
         return self.values.shape
 
     def accepts(self, actual: np.ndarray) -> bool:
-        if actual.shape != self.shape:
-            return False
-        step = (actual - self.values).ravel()
-        return bool(0.5 * step @ self.curvature @ step <= self.gap)
+        return actual.shape == self.shape and self._excess(actual) <= self.gap
+
+    def is_near(self, actual: np.ndarray) -> bool:
+        """Whether it has come most of the way down from the origin."""
+        return actual.shape == self.shape and self._excess(actual) <= self._excess(0 * actual) / 4 + self.gap
+
+    def _excess(self, point: np.ndarray) -> float:
+        step = (point - self.values).ravel()
+        return float(0.5 * step @ self.curvature @ step)
 
     def around(self, other: np.ndarray) -> "Target":
         if other.shape == self.shape and np.isfinite(other).all():

@@ -35,6 +35,9 @@ class GaussianDraws:
     moments: Callable[..., tuple[np.ndarray, np.ndarray]]
 
 
+Comparison = Close | Optimum | GaussianDraws
+
+
 @dataclass(frozen=True)
 class Group:
     """Cases that earn their points together. Each result of the function earns an equal share."""
@@ -69,9 +72,25 @@ class CodeExercise(Exercise):
     groups: Sequence[Group]
     mistakes: Sequence[Mistake]
     results: Sequence[str] = ()  # their names, if the function returns a tuple
-    compare: Close | Optimum | GaussianDraws = field(default_factory=Close)
+    compare: Comparison | tuple[Comparison, ...] = field(default_factory=Close)  # or one for each result
     application: str = ""  # code that puts the student's function to work
     application_intro: str = ""  # Markdown before that code
+
+    def __post_init__(self) -> None:
+        if not self.groups or any(group.points <= 0 for group in self.groups):
+            raise CourseError(f"{self.id}: it needs at least one group of cases, each with positive points.")
+        if len(self.results) == 1:
+            raise CourseError(
+                f"{self.id}: `results` names the parts of a tuple. Leave it out for one result."
+            )
+        if len(self.comparisons) != max(1, len(self.results)):
+            raise CourseError(f"{self.id}: `compare` must be one comparison, or one for each result.")
+
+    @property
+    def comparisons(self) -> tuple[Comparison, ...]:
+        return (
+            self.compare if isinstance(self.compare, tuple) else (self.compare,) * max(1, len(self.results))
+        )
 
     @property
     def parameter_names(self) -> list[str]:
@@ -98,5 +117,9 @@ class CodeExercise(Exercise):
 
     def compile(self, body: str) -> Callable[..., Any]:
         namespace: dict[str, Any] = {}
-        exec(compile(self.standalone(body), f"<{self.id}>", "exec"), namespace)
+        try:
+            exec(compile(self.standalone(body), f"<{self.id}>", "exec"), namespace)
+        except SyntaxError as error:
+            problem = f"{error.msg}, at {(error.text or '').strip()!r}"
+            raise CourseError(f"{self.id}: the solution or a mistake is not Python: {problem}.") from error
         return namespace[self.id]

@@ -10,7 +10,7 @@ from autograder.checking.in_process import try_case
 from autograder.checking.plain import decode, encode
 from autograder.checking.suite import Outcome, Raised, as_outcome
 from autograder.checking.targets import CloseTo, DrawnFrom, NearOptimum, Target, encode_target
-from autograder.declaring.code import CodeExercise, GaussianDraws, Optimum
+from autograder.declaring.code import CodeExercise, Comparison, GaussianDraws, Optimum
 from autograder.errors import CourseError
 
 
@@ -55,13 +55,17 @@ def _targets(exercise: CodeExercise, arguments: list[Any]) -> list[Target]:
         raise CourseError(f"{exercise.id}: on one of the cases, the reference {what}.")
     if not all(np.isfinite(part).all() for part in outcome):
         raise CourseError(f"{exercise.id}: on one of the cases, the reference is not finite.")
-    compare = exercise.compare
+    parts = zip(exercise.comparisons, outcome, strict=True)
+    return [_target(compare, part, arguments) for compare, part in parts]
+
+
+def _target(compare: Comparison, right: np.ndarray, arguments: list[Any]) -> Target:
     if isinstance(compare, Optimum):
-        return [NearOptimum(part, compare.curvature(*decode(arguments)), compare.gap) for part in outcome]
+        return NearOptimum(right, compare.curvature(*decode(arguments)), compare.gap)
     if isinstance(compare, GaussianDraws):
         mean, cov = compare.moments(*decode(arguments))
-        return [DrawnFrom(len(part), mean, cov, np.full(len(mean), 3.0)) for part in outcome]
-    return [CloseTo(part, compare.rtol, compare.atol) for part in outcome]
+        return DrawnFrom(len(right), mean, cov, np.full(len(mean), 3.0))
+    return CloseTo(right, compare.rtol, compare.atol)
 
 
 def _outputs(

@@ -1,6 +1,6 @@
 from typing import Any
 
-from autograder.declaring import CodeExercise, Mistake
+from autograder.declaring import Close, CodeExercise, Mistake
 from solutions.conventions import BETA, LAM, PRIOR_VARIANCES, SIGMA, SIGMA2, SIGMAS, TAU, TAU2, lines
 from solutions.hw2._model import Model
 from solutions.inputs import Array
@@ -35,6 +35,7 @@ def declare(form: Model) -> CodeExercise:
         results=["mean", "cov"],
         solution=lines(form.code, "cov = np.linalg.inv(precision)", "return cov @ pull, cov"),
         reference=reference,
+        compare=(Close(atol=3e-4), Close()),  # the mean may come from an optimiser
         groups=form.groups(points=4),
         mistakes=[
             *form.mistakes,

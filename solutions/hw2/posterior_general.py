@@ -1,6 +1,6 @@
 from typing import Any, NamedTuple
 
-from autograder.declaring import CodeExercise, Group, Mistake
+from autograder.declaring import Close, CodeExercise, Group, Mistake
 from lecture_lib import gaussian, linear
 from solutions import conventions as given
 from solutions.hw2 import NOISE_PRECISION
@@ -58,6 +58,7 @@ def declare(form: Form) -> CodeExercise:
             """,
         ),
         reference=reference,
+        compare=(Close(atol=3e-4), Close()),  # the mean may come from an optimiser
         groups=[
             Group("priors centred on zero", 1, lambda rng: [case(rng, 8, 3, 0.0), case(rng, 2, 4, 0.0)]),
             Group(

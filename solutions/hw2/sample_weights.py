@@ -36,7 +36,8 @@ def declare(form: Form) -> CodeExercise:
     def few(rng: Generator) -> list[tuple[Any, ...]]:
         # The judge expects equal draws from equal generators, and different draws from different ones.
         first = case(rng, 5, 3)
-        return [first, first, (*first[:3], Rng(first[3].seed + 1), *first[4:]), case(rng, 1, 2)]
+        reseeded = (*first[:3], Rng(first[3].seed + 1), *first[4:])
+        return [first, first, reseeded, case(rng, 1, 2), case(rng, 4, 1)]
 
     return CodeExercise(
         id="sample_weights",
@@ -61,7 +62,7 @@ def declare(form: Form) -> CodeExercise:
         compare=GaussianDraws(moments),
         groups=[
             Group("thousands of draws", 2.5, lambda rng: [case(rng, 3000, 2), case(rng, 2000, 3)]),
-            Group("a few draws", 0.5, few, hint="The result has one row for each draw, even if `n` is 1."),
+            Group("a few draws", 0.5, few, hint="The result has two axes, even if `n` or D is 1."),
         ],
         mistakes=[
             Mistake(

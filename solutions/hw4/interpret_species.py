@@ -1,0 +1,52 @@
+from autograder.declaring import Question
+
+# Each form is a question and a model answer.
+FORMS = [
+    (
+        "A bird of a fourth species walks by, with a bill unlike any in the data. What do the two "
+        "classifiers say about it, and which of them could be made to notice that something is wrong?",
+        "Both share all the probability among the three known species, often with great confidence. The "
+        "generative one also models the inputs, so a very small p(x) can flag the bird. Softmax regression "
+        "has no model of x.",
+    ),
+    (
+        "On another island, nine birds in ten are Chinstraps, though each species looks as it does here. "
+        "How would you adapt each classifier without measuring more birds?",
+        "In the generative classifier, replace the class priors and keep the Gaussians. In softmax "
+        "regression, add the log of each species' new share over its old share to its intercept.",
+    ),
+    (
+        "Add the same vector to every column of the softmax weights. What happens to the probabilities, "
+        "and what does that mean for the weights of maximum likelihood?",
+        "Every score of a bird moves by the same amount, which cancels in the softmax, so nothing changes. "
+        "The maximum is therefore never unique. Only differences between columns have meaning, unless a "
+        "column is pinned or a prior chooses.",
+    ),
+    (
+        "The boundaries of softmax regression are straight, and those of the Gaussian classifier are "
+        "curved. Where does the curve come from, and when would it vanish?",
+        "Each log density has a term that is quadratic in x and depends on the class's covariance. If all "
+        "classes share one covariance, those terms cancel between classes and the boundaries are straight.",
+    ),
+    (
+        "With only five labelled birds of each species, which classifier would you trust more? With five "
+        "thousand? Give a reason for each.",
+        "With five, a Gaussian classifier with a shared covariance, because its assumptions make up for "
+        "missing data, while softmax regression would separate the birds and be too sure. With thousands, "
+        "whichever does better on held-out birds: softmax regression does not need Gaussian classes, but "
+        "its boundaries are straight.",
+    ),
+]
+
+
+def declare(form: tuple[str, str]) -> Question:
+    question, answer = form
+    return Question(
+        id="interpret_species",
+        position=1000,
+        title="In your own words",
+        section="generative-classifiers",
+        statement=f"{question} Answer in two to four sentences.",
+        points=2,
+        solution=answer,
+    )
