@@ -1,0 +1,71 @@
+import numpy as np
+
+from autograder.declaring import Derivation
+from lecture_lib import linear
+from solutions.symbols import SIZES, Regression
+
+FORMS = [
+    Regression(),
+    Regression(repeats=True),
+    Regression(offsets=True),
+    Regression(gain=True),
+    Regression(repeats=True, offsets=True),
+]
+
+SUBSCRIPTS = ["", "_{ML}", "_{MLE}", r"_{\text{mle}}", r"_{\text{ml}}", "_{LS}", "_{OLS}", "^*"]
+
+
+def declare(form: Regression) -> Derivation:
+    return Derivation(
+        id="derive_linear_mle",
+        position=40,
+        title="Derive the maximum likelihood weights",
+        section="least-squares",
+        statement=form.fill(r"""
+            Most models must be fitted by an optimiser. This one can be solved on paper.
+
+            <model> Derive the weights $\hat w$ that minimise the NLL, for an $X$ of full column rank.
+            Your result may use <given>, $N$ and $D$.
+        """),
+        symbols=form.symbols,
+        sizes=SIZES,
+        reference=lambda p: linear.weighted_mle(*form.data(p), form.precisions(p) * np.ones(p.N)),
+        labels=[letter + subscript for letter in ("w", r"\hat w") for subscript in SUBSCRIPTS],
+        points=2,
+        solution=form.fill(r"""
+            The NLL is convex, so its minimum is where its gradient vanishes:
+
+            $$<beta> <gain> X^\top <M> (<gain> X w - <y>) = 0.$$
+
+            Full column rank makes $X^\top <M> X$ invertible, so
+
+            $$\hat w = <1/gain> (X^\top <M> X)^{-1} X^\top <M> <y>.$$
+        """),
+        mistakes=[
+            form.wrong(
+                "not_inverted",
+                r"<1/gain> X^\top <M> X X^\top <M> <y>",
+                "A matrix multiplies w in the normal equations. How do you move it to the other side?",
+            ),
+            form.wrong(
+                "normal_equations_unsolved",
+                r"<gain> X^\top <M> <y>",
+                "This is one side of the normal equations. Solve them for w.",
+            ),
+            form.wrong(
+                "precision_kept",
+                r"<beta> <1/gain> (X^\top <M> X)^{-1} X^\top <M> <y>",
+                "The noise precision scales the whole gradient. Can it move the place where that is zero?",
+            ),
+            form.wrong(
+                "sign",
+                r"-<1/gain> (X^\top <M> X)^{-1} X^\top <M> <y>",
+                "Check the sign of each term as it crosses the equals sign.",
+            ),
+            form.wrong(
+                "fitted_values",
+                r"X (X^\top <M> X)^{-1} X^\top <M> <y>",
+                "These are fitted values, one for each example. How many weights are there?",
+            ),
+        ],
+    )

@@ -1,0 +1,80 @@
+from autograder.declaring import Derivation
+from lecture_lib import linear
+from solutions.symbols import NLL_LABELS, SIZES, Regression, W
+
+FORMS = [
+    Regression(),
+    Regression(noise="variance"),
+    Regression(repeats=True),
+    Regression(offsets=True),
+    Regression(noise="variance", gain=True),
+]
+
+FIT = r"\frac{<beta>}{2} \sum_{n=1}^N <m_n> <residual_n>^2"
+NORMALISER = r"\frac{1}{2} \sum_{n=1}^N \log \frac{2\pi}{<beta> <m_n>}"
+
+
+def declare(form: Regression) -> Derivation:
+    return Derivation(
+        id="derive_linear_nll",
+        position=20,
+        title="Derive the NLL of linear regression",
+        section="linear-likelihood",
+        statement=form.fill(r"""
+            Squared error is not an arbitrary choice of loss. It is what Gaussian noise leaves behind when you
+            take a logarithm.
+
+            <model> Derive the negative log-likelihood $-\log p(y \mid X, w)$, **with its constants**.
+            Your result may use <given>, $w$, $N$ and $D$.
+        """),
+        symbols=[*form.symbols, W],
+        sizes=SIZES,
+        reference=lambda p: linear.nll(p.w, *form.data(p), form.precisions(p)),
+        labels=NLL_LABELS,
+        points=2,
+        solution=form.fill(rf"""
+            The outputs are independent, so the logarithm turns their product into a sum.
+
+            $$\begin{{aligned}}
+            \mathrm{{NLL}}(w) &= -\sum_{{n=1}}^N \log \mathcal N(y_n \mid <mean_n>, <variance_n>) \\
+            &= {FIT} + {NORMALISER}
+            \end{{aligned}}$$
+        """),
+        mistakes=[
+            form.wrong(
+                "constants_dropped",
+                FIT,
+                "The density has a factor in front of its exponential. Where did it go?",
+            ),
+            form.wrong(
+                "log_likelihood",
+                f"-{FIT} - {NORMALISER}",
+                "This is the log-likelihood. Should a better fit make a loss larger, or smaller?",
+            ),
+            form.wrong(
+                "half_dropped",
+                rf"2 \cdot {FIT} + {NORMALISER}",
+                "Look again at the exponent of the Gaussian density.",
+            ),
+            form.wrong(
+                "normaliser_counted_once",
+                rf"{FIT} + \frac{{1}}{{N}} {NORMALISER}",
+                "How many densities are multiplied together, and so how many normalisers?",
+            ),
+            form.wrong(
+                "normaliser_sign",
+                f"{FIT} - {NORMALISER}",
+                "The minus in front of the logarithm reaches the normaliser too.",
+            ),
+            form.wrong(
+                "precision_and_variance_swapped",
+                f"{FIT} + {NORMALISER}".replace("<beta>", "<1/beta>"),
+                "Precision is one over variance. Should more noise make a residual cost more, or less?",
+            ),
+            form.wrong(
+                "two_pi_dropped",
+                f"{FIT} + {NORMALISER}".replace(r"2\pi", "1"),
+                "A density must integrate to 1. Which number in the normaliser sees to that?",
+            ),
+        ],
+    )

@@ -1,0 +1,89 @@
+from types import SimpleNamespace
+
+from autograder.declaring import Derivation
+from lecture_lib import linear
+from solutions.symbols import NLL_LABELS, SIZES, Regression, W
+
+FORMS = [
+    Regression(prior="precision"),
+    Regression(noise="variance", prior="variance"),
+    Regression(prior="precision", repeats=True),
+    Regression(prior="precision", prior_mean=True),
+    Regression(prior="variance", offsets=True),
+]
+
+FIT = r"\frac{<beta>}{2} \sum_{n=1}^N <m_n> <residual_n>^2"
+PENALTY = r"\frac{<lambda>}{2} <w>^\top <w>"
+
+
+def declare(form: Regression) -> Derivation:
+    def reference(p: SimpleNamespace) -> float:
+        return linear.nll(p.w, *form.data(p), form.precisions(p)) - float(form.belief(p).logpdf(p.w))
+
+    return Derivation(
+        id="derive_map_objective",
+        position=10,
+        title="Derive the MAP objective",
+        section="map-is-ridge",
+        statement=form.fill(r"""
+            A penalty on large weights looks like a trick. It is a prior, seen through a logarithm.
+
+            <model> Derive the negative log posterior $-\log p(w \mid X, y)$. You may drop added terms that do
+            not depend on $w$, but do not rescale it. Your result may use <given>, $w$, $N$, $D$ and $I$.
+        """),
+        symbols=[*form.symbols, W],
+        sizes=SIZES,
+        reference=reference,
+        up_to_constant_in="w",
+        labels=[
+            *(label for label in NLL_LABELS if label.upper() != "NLL"),
+            "NLP",
+            "L_{MAP}",
+            "J_{MAP}",
+            "E_{MAP}",
+        ],
+        points=2,
+        solution=form.fill(rf"""
+            By Bayes' rule, and since the evidence does not depend on $w$,
+
+            $$\begin{{aligned}}
+            -\log p(w \mid X, y) &= -\log p(y \mid X, w) - \log p(w) + \text{{const}} \\
+            &= {FIT} + {PENALTY} + \text{{const}}
+            \end{{aligned}}$$
+        """),
+        mistakes=[
+            form.wrong(
+                "prior_left_out", FIT, "This is the likelihood's share alone. What does the prior add?"
+            ),
+            form.wrong(
+                "prior_sign",
+                f"{FIT} - {PENALTY}",
+                "Yours rewards weights that the prior finds unlikely. Should it?",
+            ),
+            form.wrong(
+                "log_posterior",
+                f"-{FIT} - {PENALTY}",
+                "This is the log posterior. Which way up is an objective to minimise?",
+            ),
+            form.wrong(
+                "rescaled",
+                rf"2 <1/beta> \left({FIT} + {PENALTY}\right)",
+                "This has the same minimiser, but it was rescaled. Only added constants may be dropped.",
+            ),
+            form.wrong(
+                "halves_dropped",
+                rf"2 \left({FIT} + {PENALTY}\right)",
+                "Look again at the exponent of a Gaussian density.",
+            ),
+            form.wrong(
+                "noise_left_out",
+                f"<1/beta> {FIT} + {PENALTY}",
+                "Should noisy data count as much as clean data?",
+            ),
+            form.wrong(
+                "prior_precision_and_variance_swapped",
+                f"{FIT} + {PENALTY}".replace("<lambda>", "<1/lambda>"),
+                "Should a wider prior penalise the weights more, or less?",
+            ),
+        ],
+    )

@@ -1,0 +1,67 @@
+from autograder.declaring import Derivation
+from lecture_lib import logistic
+from solutions.symbols import LOSSES, SIGMOID, SIZES, Classification, derivative_labels
+
+FORMS = LOSSES
+
+LABELS = derivative_labels(
+    r"\nabla <f>", r"\nabla_w <f>", r"\frac{\partial <f>}{\partial w}", r"\frac{d <f>}{d w}"
+)
+
+
+def total(term: str) -> str:
+    return rf"\sum_{{n=1}}^N <weight> {term} <slope>"
+
+
+def declare(form: Classification) -> Derivation:
+    chain_rule = total(r"\left(\frac{1 - y_n}{1 - \mu_n} - \frac{y_n}{\mu_n}\right) \mu_n (1 - \mu_n) x_n")
+    gradient = total(r"(\mu_n - y_n) x_n")
+    return Derivation(
+        id="derive_logistic_grad",
+        position=40,
+        title="Derive the gradient",
+        section="logistic-gradient",
+        statement=form.fill(r"""
+            No formula gives the best weights here, so an optimiser must walk downhill. It needs the slope, and
+            nearly everything in it cancels.
+
+            <model> Derive the gradient $\nabla_w L$, **as a column vector**. Your result may use <given>.
+        """),
+        symbols=form.symbols,
+        functions=SIGMOID,
+        sizes=SIZES,
+        reference=lambda p: logistic.gradient(p.w, p.X, p.y, weights=form.weights(p)) + form.penalty(p) * p.w,
+        labels=[*LABELS, "g", r"\nabla", r"\nabla_w"],
+        points=2,
+        solution=form.fill(rf"""
+            The sigmoid's derivative gives $\nabla_w \mu_n = \mu_n (1 - \mu_n) x_n$. By the chain rule,
+
+            $$\begin{{aligned}}
+            \nabla_w L &= {chain_rule} \\
+            &= {gradient}
+            \end{{aligned}}$$
+        """),
+        mistakes=[
+            form.wrong(
+                "uphill",
+                total(r"(y_n - \mu_n) x_n"),
+                "The data's term is that of the log-likelihood. Which way does the loss rise?",
+            ),
+            form.wrong("row_vector", rf"\left({gradient}\right)^\top", "The gradient has the shape of w."),
+            form.wrong(
+                "sigmoid_slope_kept",
+                total(r"(\mu_n - y_n) \mu_n (1 - \mu_n) x_n"),
+                "The sigmoid's derivative meets the logarithm's. What cancels?",
+            ),
+            form.wrong(
+                "sigmoid_left_out",
+                total(r"(w^\top x_n - y_n) x_n"),
+                "This is the gradient of squared error. What does this model predict for an example?",
+            ),
+            form.wrong(
+                "input_left_out",
+                total(r"(\mu_n - y_n)"),
+                "The chain rule has one more link: how does the score wᵀx change with w?",
+            ),
+        ],
+    )

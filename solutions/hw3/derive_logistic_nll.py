@@ -1,0 +1,74 @@
+from autograder.declaring import Derivation
+from lecture_lib import logistic
+from solutions.symbols import LOSSES, NLL_LABELS, SIGMOID, SIZES, Classification
+
+FORMS = LOSSES
+
+
+def total(term: str) -> str:
+    return rf"-\sum_{{n=1}}^N <weight> \left[{term}\right] <penalty>"
+
+
+def declare(form: Classification) -> Derivation:
+    likelihood = total(r"\log \left(\mu_n^{y_n} (1 - \mu_n)^{1 - y_n}\right)")
+    cross_entropy = total(r"y_n \log \mu_n + (1 - y_n) \log(1 - \mu_n)")
+    return Derivation(
+        id="derive_logistic_nll",
+        position=20,
+        title="Derive the cross-entropy",
+        section="cross-entropy",
+        statement=form.fill("""
+            Gaussian noise gave squared error. The same recipe, applied to a coin flip, gives the loss that
+            trains nearly every classifier.
+
+            <model> Derive $L(w)$. Your result may use <given>.
+        """),
+        symbols=form.symbols,
+        functions=SIGMOID,
+        sizes=SIZES,
+        reference=lambda p: (
+            logistic.nll(p.w, p.X, p.y, weights=form.weights(p)) + form.penalty(p) * p.w @ p.w / 2
+        ),
+        labels=NLL_LABELS,
+        points=2,
+        solution=form.fill(rf"""
+            A label has probability $\mu_n$ if it is 1, and $1 - \mu_n$ if it is 0. Exponents choose between them.
+
+            $$\begin{{aligned}}
+            L(w) &= {likelihood} \\
+            &= {cross_entropy}
+            \end{{aligned}}$$
+        """),
+        mistakes=[
+            form.wrong(
+                "log_likelihood",
+                cross_entropy.removeprefix("-"),
+                "The logarithm of a probability is negative. Should a better fit make a loss larger, or smaller?",
+            ),
+            form.wrong(
+                "class_0_left_out",
+                total(r"y_n \log \mu_n"),
+                "What does an example with label 0 cost in yours?",
+            ),
+            form.wrong(
+                "classes_swapped",
+                total(r"(1 - y_n) \log \mu_n + y_n \log(1 - \mu_n)"),
+                "Which label has the probability σ(wᵀx)?",
+            ),
+            form.wrong(
+                "logarithm_left_out",
+                total(r"y_n \mu_n + (1 - y_n)(1 - \mu_n)"),
+                "Probabilities multiply. What turned their product into a sum?",
+            ),
+            form.wrong(
+                "labels_as_signs",
+                total(r"\log \sigma(y_n w^\top x_n)"),
+                "That form is for labels of −1 and +1. What does it give when a label is 0?",
+            ),
+            form.wrong(
+                "second_term_sign",
+                total(r"y_n \log \mu_n - (1 - y_n) \log(1 - \mu_n)"),
+                "Both classes' terms come from one logarithm, so the minus reaches both.",
+            ),
+        ],
+    )

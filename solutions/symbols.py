@@ -1,0 +1,192 @@
+"""The symbols that the derivations share, and the variants of each model that their forms choose among.
+
+Texts hold slots such as <beta>, which a model fills in its own notation: LaTeX has too many braces for f-strings.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from textwrap import dedent
+from types import SimpleNamespace as Point
+from typing import Any, Literal
+
+import numpy as np
+
+from autograder.declaring import Symbol, WrongDerivation
+from lecture_lib import gaussian, linear, logistic
+
+SIZES = [{"N": 5, "D": 3}, {"N": 7, "D": 2}, {"N": 6, "D": 4}]
+
+
+def _not_one(point: Point, size: int | None = None) -> Any:
+    """Far from 1, so that a factor left out, or turned upside down, shows."""
+    return point.rng.uniform(1.5, 2.8, size) ** point.rng.choice([-1, 1], size)
+
+
+X = Symbol("X", "X", ("N", "D"), lambda p: p.rng.normal(size=(p.N, p.D)), rows="x")
+Y = Symbol("y", "y", ("N",), lambda p: p.rng.normal(size=p.N), also=["Y"])
+LABELS = Symbol("y", "y", ("N",), lambda p: p.rng.permutation(np.arange(p.N) % 2), also=["Y"])
+W = Symbol("w", "w", ("D",), lambda p: 0.7 * p.rng.normal(size=p.D), also=["W"])
+BETA = Symbol("beta", r"\beta", (), _not_one)
+LAMBDA = Symbol("lam", r"\lambda", (), _not_one)
+SIGMA = Symbol("sigma", r"\sigma", (), _not_one)
+TAU = Symbol("tau", r"\tau", (), _not_one)
+GAMMA = Symbol("gamma", r"\gamma", (), _not_one)
+OFFSETS = Symbol("b", "b", ("N",), lambda p: p.rng.normal(size=p.N))
+PRIOR_MEAN = Symbol("w0", "w_0", ("D",), lambda p: p.rng.normal(size=p.D))
+COUNTS = Symbol("m", "m", ("N",), lambda p: p.rng.permutation(p.N) + 2)
+COUNT_MATRIX = Symbol("M", "M", ("N", "N"), lambda p: np.diag(p.m), shorthand=True)
+MU = Symbol(
+    "mu",
+    r"\mu",
+    ("N",),
+    lambda p: logistic.probabilities(p.w, p.X),
+    also=[r"\sigma", r"\hat y"],
+    shorthand=True,
+)
+
+LOSS_NAMES = ["NLL", "nll", "L", "E", "J", "f", "F", r"\ell", "l", r"\text{loss}", r"\text{Loss}"]
+NLL_LABELS = [*LOSS_NAMES, r"-\log p(y)", r"-\log P(y)"]
+COVARIANCE_NAMES = [r"\Sigma_N", r"\Sigma_n", r"\Sigma", "S_N", r"\Sigma_{\text{post}}"]
+MEAN_NAMES = [r"\mu_N", r"\mu_n", r"\mu", "m_N", r"\mu_{\text{post}}"]
+
+
+def derivative_labels(*patterns: str) -> list[str]:
+    return [pattern.replace("<f>", name) for pattern in patterns for name in LOSS_NAMES]
+
+
+class Model:
+    @property
+    def slots(self) -> Mapping[str, str]:
+        raise NotImplementedError
+
+    def fill(self, text: str) -> str:
+        return re.sub(r"<([\w/]+)>", lambda slot: self.slots[slot[1]], dedent(text).strip())
+
+    def wrong(self, name: str, formula: str, hint: str) -> WrongDerivation:
+        return WrongDerivation(name, hint, f"$${self.fill(formula)}$$")
+
+
+@dataclass(frozen=True)
+class Regression(Model):
+    """Linear regression. The defaults are the book's."""
+
+    noise: Literal["precision", "variance"] = "precision"
+    prior: Literal["precision", "variance", None] = None
+    repeats: bool = False  # y_n is the mean of m_n measurements
+    offsets: bool = False
+    gain: bool = False
+    prior_mean: bool = False
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        optional: list[tuple[object, Sequence[Symbol]]] = [
+            (self.prior, [LAMBDA if self.prior == "precision" else TAU]),
+            (self.repeats, [COUNTS, COUNT_MATRIX]),
+            (self.offsets, [OFFSETS]),
+            (self.gain, [GAMMA]),
+            (self.prior_mean, [PRIOR_MEAN]),
+        ]
+        noise = BETA if self.noise == "precision" else SIGMA
+        return [X, Y, noise, *(symbol for wanted, symbols in optional if wanted for symbol in symbols)]
+
+    @property
+    def slots(self) -> Mapping[str, str]:
+        noise = (r"\beta", r"\beta^{-1}") if self.noise == "precision" else (r"\sigma^{-2}", r"\sigma^2")
+        prior = (r"\tau^{-2}", r"\tau^2") if self.prior == "variance" else (r"\lambda", r"\lambda^{-1}")
+        mean = (r"\gamma " if self.gain else "") + r"w^\top x_n" + (" + b_n" if self.offsets else "")
+        variance = noise[1] + (" / m_n" if self.repeats else "")
+        model = rf"The outputs are independent, with $y_n \sim \mathcal N({mean},\ {variance})$."
+        model += r" Each is the mean of $m_n$ measurements, and $M = \operatorname{diag}(m)$." * self.repeats
+        model += " The offsets $b_n$ are known, and $b$ is the vector of them." * self.offsets
+        model += r" The gain $\gamma$ is known." * self.gain
+        if self.prior:
+            model += rf" The prior is $w \sim \mathcal N({'w_0' if self.prior_mean else 0},\ {prior[1]} I)$."
+        entries = {"X": "$X$, $x_n$", "y": "$y$, $y_n$", "m": "$m$, $m_n$", "b": "$b$, $b_n$"}
+        return {
+            "model": model,
+            "given": ", ".join(entries.get(symbol.name, f"${symbol.latex}$") for symbol in self.symbols),
+            "beta": noise[0],
+            "1/beta": noise[1],
+            "lambda": prior[0],
+            "1/lambda": prior[1],
+            "mean_n": mean,
+            "variance_n": variance,
+            "residual_n": f"(y_n - {mean.replace('+', '-')})",
+            "m_n": "m_n" if self.repeats else "",
+            "M": "M" if self.repeats else "",
+            "y": "(y - b)" if self.offsets else "y",
+            "gain": r"\gamma" if self.gain else "",
+            "1/gain": r"\gamma^{-1}" if self.gain else "",
+            "w": "(w - w_0)" if self.prior_mean else "w",
+            "pull": f"+ {prior[0]} w_0" if self.prior_mean else "",
+        }
+
+    def data(self, point: Point) -> tuple[Any, Any]:
+        """The inputs and outputs of the same problem without gain or offsets."""
+        return point.X * getattr(point, "gamma", 1), point.y - getattr(point, "b", 0)
+
+    def precisions(self, point: Point) -> Any:
+        return (point.beta if self.noise == "precision" else point.sigma**-2) * getattr(point, "m", 1)
+
+    def belief(self, point: Point) -> gaussian.Gaussian:
+        variance = 1 / point.lam if self.prior == "precision" else point.tau**2
+        return gaussian.Gaussian(getattr(point, "w0", np.zeros(point.D)), variance * np.eye(point.D))
+
+    def posterior(self, point: Point) -> gaussian.Gaussian:
+        return linear.posterior(*self.data(point), self.precisions(point), self.belief(point))
+
+    @property
+    def covariance(self) -> Symbol:
+        name, *others = COVARIANCE_NAMES
+        return Symbol("cov", name, ("D", "D"), lambda p: self.posterior(p).cov, also=others, shorthand=True)
+
+
+@dataclass(frozen=True)
+class Classification(Model):
+    """Logistic regression, and what its loss does beyond adding up the examples."""
+
+    loss: Literal["plain", "counted", "averaged", "penalised", "unbalanced"] = "plain"
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        extra = {"counted": [COUNTS], "penalised": [LAMBDA], "unbalanced": [GAMMA]}
+        return [X, LABELS, W, MU, *extra.get(self.loss, [])]
+
+    @property
+    def slots(self) -> Mapping[str, str]:
+        loss, weight, extra = {
+            "plain": (r"the NLL, $-\log p(y \mid X, w)$", "", ""),
+            "counted": ("the NLL of data in which example $n$ occurs $m_n$ times", "m_n", ", $m$, $m_n$"),
+            "averaged": (r"the NLL, $-\log p(y \mid X, w)$, divided by $N$", r"\frac{1}{N}", ""),
+            "penalised": (r"the NLL plus the penalty $\frac{\lambda}{2} w^\top w$", "", r", $\lambda$"),
+            "unbalanced": (
+                r"the NLL with each example of class 1 counted $\gamma$ times",
+                r"(1 - y_n + \gamma y_n)",
+                r", $\gamma$",
+            ),
+        }[self.loss]
+        penalised = self.loss == "penalised"
+        return {
+            "model": r"The labels are 0 or 1, and independent, with $p(y_n = 1 \mid x_n, w) = \mu_n = "
+            rf"\sigma(w^\top x_n)$. The vector of the $\mu_n$ is $\mu$. Let $L(w)$ be {loss}.",
+            "given": rf"$X$, $x_n$, $y$, $y_n$, $w$, $N$, $\sigma(\cdot)$, $\mu$, $\mu_n${extra}"
+            + ", $I$" * penalised,
+            "weight": weight,
+            "penalty": r"+ \frac{\lambda}{2} w^\top w" * penalised,
+            "slope": r"+ \lambda w" * penalised,
+            "curvature": r"+ \lambda I" * penalised,
+        }
+
+    def weights(self, point: Point) -> Any:
+        """How many times each example counts."""
+        if self.loss == "unbalanced":
+            return np.where(point.y == 1, point.gamma, 1.0)
+        return getattr(point, "m", np.ones(point.N)) / (point.N if self.loss == "averaged" else 1)
+
+    def penalty(self, point: Point) -> float:
+        return getattr(point, "lam", 0.0)
+
+
+LOSSES = [Classification(loss) for loss in ("plain", "counted", "averaged", "penalised", "unbalanced")]
+SIGMOID = {r"\sigma": "sigmoid"}
