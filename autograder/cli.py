@@ -42,6 +42,9 @@ def main() -> None:
 
     Start with `course demo`. The commands after `new` run in a course folder.
     """
+    # jsonschema tries this optional package, which builds a parser for two seconds to check IRIs.
+    # No notebook schema has one.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @main.command()
@@ -70,16 +73,13 @@ def generate(assignment: str | None, edition: str | None) -> None:
     """Make the notebooks and bundles from solutions/."""
     from autograder.course.folder import Course
     from autograder.course.settings import check_edition
+    from autograder.generating.generate import generate
 
     try:
         edition = None if edition is None else check_edition(edition.strip())
     except ValueError as error:
         raise UsageError(str(error)) from None
-    course = Course()
-
-    from autograder.generating.generate import generate
-
-    generate(course, assignment, edition)
+    generate(Course(), assignment, edition)
 
 
 @main.command()
@@ -87,13 +87,10 @@ def generate(assignment: str | None, edition: str | None) -> None:
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="For --serve.")
 def book(serve: bool, port: int) -> None:
     """Build the site, in book/_build/html."""
+    from autograder import commands, publishing
     from autograder.course.folder import Course
 
-    course = Course()
-
-    from autograder import commands, publishing
-
-    site = commands.book(course)
+    site = commands.book(Course())
     click.echo(f"The site is in {site}.")
     if serve:
         publishing.serve_site(site, port)
@@ -105,16 +102,15 @@ def book(serve: bool, port: int) -> None:
 @_ROSTER
 def collect(assignment: str, download: Path, roster: Path | None) -> None:
     """Put an LMS download, or a folder, into submitted/."""
+    from autograder import commands
     from autograder.course.folder import Course
 
-    course = Course()
-
-    from autograder import commands
-
-    commands.collect(course, assignment, download, roster)
+    commands.collect(Course(), assignment, download, roster)
 
 
-@main.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["-h", "--help", "--help-all"]})
+@main.command(
+    context_settings={"ignore_unknown_options": True, "help_option_names": ["-h", "--help", "--help-all"]}
+)
 @click.argument("words", metavar="HW [--Class.trait=VALUE]...", nargs=-1, type=click.UNPROCESSED)
 @click.option("--jobs", type=click.IntRange(1), help="How many at once. [default: cores + 1]")
 @click.option("--force", "-f", is_flag=True, help="Grade what is up to date too.")
@@ -132,7 +128,9 @@ def collect(assignment: str, download: Path, roster: Path | None) -> None:
 @click.option("--create", is_flag=True, hidden=True)
 @click.option("--debug", is_flag=True, hidden=True)
 @click.option("--quiet", is_flag=True, hidden=True)
-def grade(words: tuple[str, ...], jobs: int | None, scheduler: str | None, no_sandbox: bool, **autograde: Any) -> None:
+def grade(
+    words: tuple[str, ...], jobs: int | None, scheduler: str | None, no_sandbox: bool, **autograde: Any
+) -> None:
     """Mark the submissions and write feedback.
 
     This also works in an ordinary nbgrader course, in place of `nbgrader autograde`.
@@ -159,34 +157,35 @@ def grade(words: tuple[str, ...], jobs: int | None, scheduler: str | None, no_sa
 @click.argument("assignment", metavar="HW")
 def report(assignment: str) -> None:
     """Write the class report."""
+    from autograder import commands
     from autograder.course.folder import Course
 
-    course = Course()
-
-    from autograder import commands
-
-    click.echo(commands.report(course, assignment))
+    click.echo(commands.report(Course(), assignment))
 
 
 @main.command()
 @click.argument("assignment", metavar="HW")
-@click.option("--to", required=True, type=click.Choice(["csv", "json", "canvas", "moodle", "blackboard"], False))
+@click.option(
+    "--to", required=True, type=click.Choice(["csv", "json", "canvas", "moodle", "blackboard"], False)
+)
 @_ROSTER
 @click.option("--column", metavar="NAME", help="The assignment's column in the LMS's file.")
 @click.option("-o", "--output", type=_NEW_FILE, help="[default: standard output]")
 @click.option("--feedback", type=_NEW_FILE, metavar="ZIP", help="Also pack the feedback pages for the LMS.")
 def export(
-    assignment: str, to: str, roster: Path | None, column: str | None, output: Path | None, feedback: Path | None
+    assignment: str,
+    to: str,
+    roster: Path | None,
+    column: str | None,
+    output: Path | None,
+    feedback: Path | None,
 ) -> None:
     """Export the marks, or fill in the LMS's own file."""
-    from autograder.course.folder import Course
-
-    course = Course()
-
     from autograder import commands
+    from autograder.course.folder import Course
     from autograder.files import write_atomically
 
-    content = commands.export(course, assignment, to, roster, column, feedback)
+    content = commands.export(Course(), assignment, to, roster, column, feedback)
     if output is None or str(output) == "-":
         sys.stdout.buffer.write(content)
     elif output.exists() and not output.is_file():

@@ -24,11 +24,10 @@ from autograder.reports.feedback import feedback_page, write_feedback
 
 
 def book(course: Course) -> Path:
-    """Bundles are kept out of git, so in a fresh clone those of the released notebooks are made first."""
-    for name in assignment_names(course.root):
-        release = course.folder("release", name)
-        if (release / f"{name}.ipynb").exists() and not release.with_name(f"{release.name}.zip").exists():
-            generate(course, name)
+    """The site offers the bundles that have been generated. With none, as in a fresh clone, all are made."""
+    names = assignment_names(course.root)
+    if names and not any(Path(f"{course.folder('release', name)}.zip").exists() for name in names):
+        generate(course)
     return publishing.build_site(course.root)
 
 
@@ -81,7 +80,9 @@ def _current_records(course: Course, assignment: str) -> Iterator[tuple[Outline,
         if ungraded := sorted(set(submitters) - {record.student for record in records}):
             warn(f"These have a folder in submitted/ but no marks: {', '.join(ungraded)}.")
         if changed := _changed_since_grading(gradebook, outline, submitters):
-            warn(f"The work of {', '.join(changed)} has changed since it was marked. Run `course grade` again.")
+            warn(
+                f"The work of {', '.join(changed)} has changed since it was marked. Run `course grade` again."
+            )
         for record in records:
             write_feedback(course, outline, record)
         yield outline, records
@@ -92,6 +93,8 @@ def _changed_since_grading(gradebook: Gradebook, outline: Outline, students: lis
     changed = []
     for stored in each_stored(gradebook, outline, students):
         work = read_folder(course.folder("submitted", outline.name, stored.student), course.layout.ignore)
-        if any(notebook.details.get("work", work.digest) != work.digest for notebook in stored.notebooks.values()):
+        if any(
+            notebook.details.get("work", work.digest) != work.digest for notebook in stored.notebooks.values()
+        ):
             changed.append(stored.student)
     return changed

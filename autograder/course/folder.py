@@ -3,7 +3,6 @@
 import glob
 import os
 import re
-import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,11 +11,9 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from autograder.console import say
+from autograder.course.private import PRIVATE_FOLDER, make_private_folder
 from autograder.course.settings import FILE_NAME, read_settings
 from autograder.course.stock import configure
-from autograder.files import write_atomically
-
-PRIVATE_FOLDER = ".course"
 
 
 class Course:
@@ -66,21 +63,3 @@ class Course:
             yield
         finally:
             self._lock.release()
-
-
-def make_private_folder(root: Path) -> Path:
-    """It ignores itself, so that it stays out of git whatever the course's own .gitignore says."""
-    private = root / PRIVATE_FOLDER
-    if not (private / ".gitignore").exists():
-        private.mkdir(exist_ok=True)
-        (private / ".gitignore").write_text("*\n")
-    return private
-
-
-def course_secret(root: Path) -> str:
-    """The seed of the hidden inputs, made at first use."""
-    path = make_private_folder(root) / "secret"
-    if not path.exists():
-        write_atomically(path, secrets.token_hex(32).encode())
-        path.chmod(0o600)
-    return path.read_text().strip()

@@ -5,7 +5,8 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from autograder.course.folder import Course, course_secret
+from autograder.course.folder import Course
+from autograder.course.private import course_secret
 from autograder.files import write_atomically
 
 # Part of the digest: after a change of format, keys are made again from the declarations.

@@ -20,7 +20,9 @@ EDITION_PATTERN = r"[A-Za-z0-9]+(?:[ ._/-][A-Za-z0-9]+)*"
 
 def check_edition(name: str) -> str:
     if not re.fullmatch(EDITION_PATTERN, name) or len(name) > 60:
-        raise ValueError(f"{name!r} cannot name an edition: use up to 60 letters and digits, as in spring-2027")
+        raise ValueError(
+            f"{name!r} cannot name an edition: use up to 60 letters and digits, as in spring-2027"
+        )
     return name
 
 
@@ -44,7 +46,11 @@ Moment = Annotated[datetime, BeforeValidator(_moment)]
 
 class _Table(BaseModel):
     model_config = ConfigDict(
-        extra="forbid", frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True, allow_inf_nan=False
+        extra="forbid",
+        frozen=True,
+        coerce_numbers_to_str=True,
+        str_strip_whitespace=True,
+        allow_inf_nan=False,
     )
 
 

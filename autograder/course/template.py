@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from autograder.course.folder import course_secret
+from autograder.course.private import course_secret
 from autograder.errors import CourseError
 
 _PACKAGE = Path(__file__).resolve().parent.parent

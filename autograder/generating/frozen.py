@@ -24,7 +24,9 @@ def refuse_changes(course: Course, gradebook: Gradebook, name: str, released: di
             f"{new['edition']!r}. Name only the assignments that are still to come. {start_over}"
         )
     old_cells, new_cells = _contract(before), _contract(released)
-    if changed := sorted(cell for cell in old_cells | new_cells if old_cells.get(cell) != new_cells.get(cell)):
+    if changed := sorted(
+        cell for cell in old_cells | new_cells if old_cells.get(cell) != new_cells.get(cell)
+    ):
         raise CourseError(
             f"{name} has submissions, so its graded cells, points, forms and signatures cannot change, but these "
             f"would: {', '.join(changed)}. Undo that change; cases, hints and wording may be mended. {start_over}"

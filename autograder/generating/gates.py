@@ -48,7 +48,9 @@ def refuse_shared_cases(exercise: CodeExercise, public: dict[str, Any], hidden: 
     for case in hidden["cases"]:
         if any(case["arguments"] == shown["arguments"] for shown in public["cases"]):
             group = exercise.groups[case["group"]].name
-            raise CourseError(f"{exercise.id}: a hidden case of {group!r} is also public. Draw it from `rng`.")
+            raise CourseError(
+                f"{exercise.id}: a hidden case of {group!r} is also public. Draw it from `rng`."
+            )
 
 
 def _draw(exercise: CodeExercise | Derivation, rng: np.random.Generator) -> _Trial:

@@ -10,8 +10,9 @@ from typing import get_args
 import nbformat
 
 from autograder.console import say, warn, with_progress
-from autograder.course.folder import Course, course_secret
+from autograder.course.folder import Course
 from autograder.course.key import Key, KeyEntry, sources_digest, write_key
+from autograder.course.private import course_secret
 from autograder.course.settings import read_settings, record_edition
 from autograder.declaring import Assignment, CodeExercise, Derivation, Question
 from autograder.declaring.exercise import Exercise
@@ -41,7 +42,9 @@ def generate(course: Course, assignment: str | None = None, edition: str | None 
     """Generate one assignment or all, and return their names."""
     names = [assignment] if assignment else assignment_names(course.root)
     if not names:
-        raise CourseError(f"{course.root} has no solutions/ to generate from. `course new DIR` makes a course.")
+        raise CourseError(
+            f"{course.root} has no solutions/ to generate from. `course new DIR` makes a course."
+        )
     with course.locked(), Gradebook(course, create=True) as gradebook:
         built = [_build(course, name, edition or course.settings.edition_of(name)) for name in names]
         for one in built:
@@ -67,17 +70,24 @@ def _build(course: Course, name: str, edition: str) -> _Built:
             if isinstance(other, CodeExercise | Derivation):
                 gated_table(other, "unused form")
     identity = {"assignment": name, "edition": edition, "forms": chosen}
-    notebooks = {version: build_notebook(declared.assignment, prepared, identity, version) for version in get_args(Version)}
+    notebooks = {
+        version: build_notebook(declared.assignment, prepared, identity, version)
+        for version in get_args(Version)
+    }
     _refuse_clashing_ids(name, notebooks["released"])
     support = support_files(name, declared.assignment, prepared)
     return _Built(name, notebooks, support, _key(edition, digest, declared.assignment, prepared))
 
 
-def _prepare(exercise: Exercise, sections: dict[str, Reading], public_seed: str, hidden_seed: str) -> Prepared:
+def _prepare(
+    exercise: Exercise, sections: dict[str, Reading], public_seed: str, hidden_seed: str
+) -> Prepared:
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,49}", exercise.id):
         raise CourseError(f"The id {exercise.id!r} must be a Python name of at most 50 ASCII characters.")
     if exercise.section and exercise.section not in sections:
-        warn(f"{exercise.id}: the book has no heading labelled ({exercise.section})=, so its hints have no link.")
+        warn(
+            f"{exercise.id}: the book has no heading labelled ({exercise.section})=, so its hints have no link."
+        )
     reading = sections.get(exercise.section, Reading())
     if isinstance(exercise, Question):
         return Prepared(exercise, reading, {}, {})
@@ -100,7 +110,9 @@ def _key(edition: str, digest: str, assignment: Assignment, prepared: list[Prepa
         exercise = one.exercise
         model = exercise.standalone(exercise.solution) if isinstance(exercise, CodeExercise) else ""
         entries.append(
-            KeyEntry(exercise.id, exercise.title, one.kind, one.reading.words, one.reading.url, one.hidden, model)
+            KeyEntry(
+                exercise.id, exercise.title, one.kind, one.reading.words, one.reading.url, one.hidden, model
+            )
         )
     return Key(edition, digest, entries, [path.name for path in assignment.files])
 

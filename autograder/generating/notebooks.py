@@ -56,7 +56,11 @@ class Prepared:
 def build_notebook(
     assignment: Assignment, prepared: list[Prepared], identity: dict[str, Any], version: Version
 ) -> NotebookNode:
-    opening = [f"# {assignment.title}", EDITION_LINE.format(identity["edition"]), _tidy(assignment.introduction)]
+    opening = [
+        f"# {assignment.title}",
+        EDITION_LINE.format(identity["edition"]),
+        _tidy(assignment.introduction),
+    ]
     cells = [
         _cell("markdown", "introduction", "\n\n".join([*opening, HOW_TO_WORK])),
         _cell("code", TOOLBOX_CELL, "%load_ext coursecheck.notebook"),
@@ -78,7 +82,9 @@ def _exercise_cells(number: int, one: Prepared, version: Version) -> Iterator[No
     total = one.points + reasoning
     heading = f"## {number}. {exercise.title} ({total:g} point{'' if total == 1 else 's'})"
     link = f"Read [{one.reading.words}]({one.reading.url})." if one.reading.url else ""
-    yield _cell("markdown", f"about_{exercise.id}", f"{heading}\n\n{_tidy(exercise.statement)}\n\n{link}".strip())
+    yield _cell(
+        "markdown", f"about_{exercise.id}", f"{heading}\n\n{_tidy(exercise.statement)}\n\n{link}".strip()
+    )
     if isinstance(exercise, Question):
         text = _tidy(exercise.solution) if version in ("solved", "source") else TEXT_STUB
         yield _cell("markdown", exercise.id, text, answer=True, points=exercise.points)
@@ -93,7 +99,9 @@ def _exercise_cells(number: int, one: Prepared, version: Version) -> Iterator[No
     if isinstance(exercise, CodeExercise) and exercise.application:
         if exercise.application_intro:
             yield _cell("markdown", f"why_{exercise.id}", _tidy(exercise.application_intro))
-        yield _cell("code", application_cell(exercise.id), f"%%needs {exercise.id}\n{_tidy(exercise.application)}")
+        yield _cell(
+            "code", application_cell(exercise.id), f"%%needs {exercise.id}\n{_tidy(exercise.application)}"
+        )
 
 
 def _answer(solution: str, stub: str, comment: str, version: Version) -> str:

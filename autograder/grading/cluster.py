@@ -55,6 +55,8 @@ def cluster_workers(address: str, plan: Plan, confined: bool, course_root: Path)
         try:
             client.register_plugin(grader)
             executor = client.get_executor(pure=False)
-            yield Workers(sum(client.nthreads().values()), lambda work: executor.submit(_grade, grader.name, work))
+            yield Workers(
+                sum(client.nthreads().values()), lambda work: executor.submit(_grade, grader.name, work)
+            )
         finally:
             client.unregister_worker_plugin(grader.name)

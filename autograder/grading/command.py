@@ -29,13 +29,11 @@ def grade(
         sandbox = None if scheduler else stack.enter_context(Sandbox(confined, [likely_root]))
 
         from autograder.course.folder import Course
-
-        course = Course(root, options)
-
         from autograder.grading.options import refuse_unhonoured
         from autograder.grading.run import StartWorkers, grade_class
         from autograder.grading.workers import local_workers
 
+        course = Course(root, options)
         refuse_unhonoured(course, options)
         if course.app.extra_args:
             raise UsageError(f"Name one assignment only; {course.app.extra_args[0]!r} is too many.")
@@ -51,5 +49,7 @@ def grade(
                 from autograder.grading.cluster import cluster_workers
             except ImportError:
                 raise CourseError("--scheduler needs Dask: install probabilistic-course[cluster].") from None
-            start_workers = partial(cluster_workers, str(scheduler), confined=confined, course_root=course.root)
+            start_workers = partial(
+                cluster_workers, str(scheduler), confined=confined, course_root=course.root
+            )
         grade_class(course, assignment, start_workers)

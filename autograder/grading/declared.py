@@ -40,13 +40,17 @@ def mark_declared(
     found |= look_again(new_session, session.history, looks, run.calls, plan)
     for entry in entries:
         if entry.kind == "derivation":
-            found[entry.id] = judge_derivation(entry.table, sources.DERIVATION_LINE.sub("", answers[entry.id]))
+            found[entry.id] = judge_derivation(
+                entry.table, sources.DERIVATION_LINE.sub("", answers[entry.id])
+            )
     verdicts = {test_cell(name): verdict for name, verdict in found.items()}
     for cell in notebook["cells"]:
         if verdict := verdicts.get(grade_id_of(cell)):
             mark = "To review" if verdict.score is None else f"{verdict.score:g} of {verdict.max_score:g}"
             text = f"{mark}. {verdict.message}\n{verdict.traceback}".strip()
-            cell.update(outputs=[{"output_type": "stream", "name": "stdout", "text": text}], execution_count=None)
+            cell.update(
+                outputs=[{"output_type": "stream", "name": "stdout", "text": text}], execution_count=None
+            )
     return verdicts | {item.cell: by_hand(item, answers) for item in outline.items if item.by_hand}
 
 
@@ -62,7 +66,9 @@ class _Run:
         self.applications = {application_cell(name) for name in plan.suites}
         self.runs: dict[str, CellRun] = {}
         self.looks: dict[str, Look] = {}
-        self.calls = calls_between(list(plan.suites), [step.source for _, step in self.cells if self._runs(step)])
+        self.calls = calls_between(
+            list(plan.suites), [step.source for _, step in self.cells if self._runs(step)]
+        )
 
     def first_looks(self) -> dict[str, Look]:
         """Each function is tried where its check stands, as the student tried it."""
@@ -79,7 +85,9 @@ class _Run:
                 cell["outputs"] = [plain for output in cell["outputs"] if (plain := _inert(output))]
         # Students run cells in any order, so what a function needs may stand below it.
         for name, look in list(self.looks.items()):
-            if look.verdict.status not in ("correct", "timeout") and (look.unknown or look.after < last_own_cell):
+            if look.verdict.status not in ("correct", "timeout") and (
+                look.unknown or look.after < last_own_cell
+            ):
                 self._look(name)
         self._look_with_applications()
         return self.looks
@@ -109,7 +117,9 @@ class _Run:
         else:
             look = look_at(self.session, suite)
             if look.verdict == not_defined(suite):
-                look = replace(look, verdict=self._why_undefined(name, look.verdict), unknown=frozenset({name}))
+                look = replace(
+                    look, verdict=self._why_undefined(name, look.verdict), unknown=frozenset({name})
+                )
         earlier = self.looks.get(name)
         if earlier is None or look.score > earlier.score or (earlier.unknown and look.score == earlier.score):
             self.looks[name] = look

@@ -31,7 +31,9 @@ def look_at(session: Session, suite: Suite) -> Look:
     after = len(session.history)
     if run.ending != "finished":
         message = f"Your function was stopped: {run.reason}."
-        return Look(Verdict("timeout" if run.ending == "timeout" else "error", 0.0, suite.points, message), after)
+        return Look(
+            Verdict("timeout" if run.ending == "timeout" else "error", 0.0, suite.points, message), after
+        )
     if not run.defined:
         return Look(not_defined(suite), after)
     values, unknown = [], set()
@@ -39,7 +41,9 @@ def look_at(session: Session, suite: Suite) -> Look:
         if failure := outcome.get("failure"):
             function = failure.frames[-1].function if failure.frames else ""
             values.append(Raised(failure.type, failure.message, function, session.traceback(failure)))
-            unknown.update(re.findall(r"name '(\w+)'", failure.message) if failure.type == "NameError" else [])
+            unknown.update(
+                re.findall(r"name '(\w+)'", failure.message) if failure.type == "NameError" else []
+            )
         else:
             values.append(decode(outcome["value"]))
     return Look(judge_values(suite, values), after, frozenset(unknown))
@@ -115,5 +119,7 @@ def _retold(verdict: Verdict, suite: Suite, culprits: list[str]) -> Verdict:
     if verdict.status == "correct":
         return replace(verdict, message=f"{with_right}, this is right. That slip is charged only once.")
     hint = next((mistake.hint for mistake in suite.mistakes if mistake.name == verdict.mistake), "")
-    message = f"{with_right}, this earns {verdict.score:g} of {verdict.max_score:g}, so it has a slip of its own."
+    message = (
+        f"{with_right}, this earns {verdict.score:g} of {verdict.max_score:g}, so it has a slip of its own."
+    )
     return replace(verdict, message=f"{message} {hint}".strip(), traceback="")

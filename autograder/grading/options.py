@@ -59,6 +59,8 @@ def refuse_unhonoured(course: Course, typed: Sequence[str]) -> None:
 def _unknown(course: Course, option: str) -> str | None:
     name = option.lstrip("-").partition("=")[0]
     section, _, trait = name.partition(".")
+    if section == "AutogradeApp" and trait in Autograde.class_trait_names(config=True):
+        return None  # an old spelling, which nbgrader still reads
     if not trait:
         return None
     plugin = steps.AssignLatePenalties(parent=course.app).plugin_class

@@ -17,20 +17,33 @@ _NUMPY_SCALAR = re.compile(r"(?:np|numpy)\.(?:float|u?int)\d+\((.*)\)")
 
 
 def mark_ordinary(
-    session: Session, notebook: Json, outline: NotebookOutline, answers: dict[str, str], running: Running, is_python: bool
+    session: Session,
+    notebook: Json,
+    outline: NotebookOutline,
+    answers: dict[str, str],
+    running: Running,
+    is_python: bool,
 ) -> dict[str, Verdict]:
     """Runs `notebook`, and leaves the outputs in it."""
     tests = {item.cell for item in outline.items if not item.by_hand}
     runs: dict[str, CellRun] = {}
     for number, cell in enumerate(notebook["cells"], start=1):
         recorded = outline.recorded.get(grade_id_of(cell))
-        if recorded and not recorded.flags["solution"] and (recorded.flags["locked"] or recorded.flags["grade"]):
+        if (
+            recorded
+            and not recorded.flags["solution"]
+            and (recorded.flags["locked"] or recorded.flags["grade"])
+        ):
             cell["source"] = recorded.source
         if cell["cell_type"] != "code":
             continue
         if not running.keep_outputs:
             cell.update(outputs=[], execution_count=None)
-        if running.execute and cell["source"].strip() and running.skip_tag not in cell["metadata"].get("tags", []):
+        if (
+            running.execute
+            and cell["source"].strip()
+            and running.skip_tag not in cell["metadata"].get("tags", [])
+        ):
             step = Step(cell_name(cell, number), cell["source"])
             whole = step.name in tests or not is_python
             runs[step.name] = session.run(step) if whole else session.run_past_obstacles(step)
@@ -61,10 +74,14 @@ class _Scorer:
         if score is None or score == item.max_score:
             return Verdict("correct", item.max_score, item.max_score, "The test passed.")
         if score > item.max_score:
-            message = f"The test gave {score:g} points, which is more than the {item.max_score:g} it is worth."
+            message = (
+                f"The test gave {score:g} points, which is more than the {item.max_score:g} it is worth."
+            )
             return Verdict("review", None, item.max_score, message)
         status: Status = "partial" if score else "blank" if self._is_blank(item) else "wrong"
-        return Verdict(status, score, item.max_score, f"The test gave {score:g} of {item.max_score:g} points.")
+        return Verdict(
+            status, score, item.max_score, f"The test gave {score:g} of {item.max_score:g} points."
+        )
 
     def _is_blank(self, item: Item) -> bool:
         return bool(item.answers) and not any(self.answers[answer] for answer in item.answers)
@@ -75,7 +92,9 @@ class _Scorer:
         for name in (item.cell, *item.answers):
             if (run := self.runs.get(name)) and run.ending != "finished":
                 message = f"{'The test' if name == item.cell else 'Your answer'} was stopped: {run.reason}."
-                return Verdict("timeout" if run.ending == "timeout" else "error", 0.0, item.max_score, message)
+                return Verdict(
+                    "timeout" if run.ending == "timeout" else "error", 0.0, item.max_score, message
+                )
         failure = self.runs[item.cell].failure if item.cell in self.runs else None
         if failure is None:
             return Verdict("wrong", 0.0, item.max_score, "The test failed.")
@@ -87,7 +106,9 @@ class _Scorer:
         is_students = bool(failure.frames) and failure.frames[-1].cell not in self.tests
         # A hidden test's message may hold the expected value, and so may a checker's that it calls.
         tells = not is_hidden or (is_students and failure.type != "AssertionError")
-        detail = f": {failure.message[:300].rstrip('. ')}" if tells and failure.message and failure.frames else ""
+        detail = (
+            f": {failure.message[:300].rstrip('. ')}" if tells and failure.message and failure.frames else ""
+        )
         test = "A hidden test" if is_hidden else "The test"
         traceback = self.session.traceback(failure, leave_out=self.tests)
         behaviour = f"{failure.type} {[frame.line for frame in in_tests]}"

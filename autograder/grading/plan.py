@@ -51,7 +51,12 @@ class Plan:
     @cached_property
     def _digests(self) -> dict[str, str]:
         key = self.outline.key
-        shared = [version("probabilistic-course"), asdict(self.running), digest_of(self.provided), self.ignore]
+        shared = [
+            version("probabilistic-course"),
+            asdict(self.running),
+            digest_of(self.provided),
+            self.ignore,
+        ]
         digests = {}
         for notebook in self.notebooks:
             recorded = {name: asdict(cell) for name, cell in notebook.recorded.items()}

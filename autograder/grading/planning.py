@@ -22,7 +22,9 @@ def refresh_key(course: Course, assignment: str) -> None:
     if not course.declares(assignment):
         return
     key = read_key(course, assignment)
-    if key is None or key.digest != sources_digest(course, assignment, course.settings.edition_of(assignment)):
+    if key is None or key.digest != sources_digest(
+        course, assignment, course.settings.edition_of(assignment)
+    ):
         from autograder.generating.generate import generate
 
         say(f"{assignment} has not been generated as it stands now, so that comes first.")
@@ -52,7 +54,9 @@ def _running(course: Course, execute: Execute) -> Running:
         seconds = execute.timeout if execute.timeout and execute.timeout > 0 else None
     keep_outputs = not ClearOutput(parent=course.app).enabled
     error = dict(execute.error_on_timeout or {})
-    return Running(Limits(**limits), seconds, execute.enabled, keep_outputs, execute.skip_cells_with_tag, error)
+    return Running(
+        Limits(**limits), seconds, execute.enabled, keep_outputs, execute.skip_cells_with_tag, error
+    )
 
 
 def _kernel(notebook: NotebookOutline, execute: Execute) -> str | None:
@@ -75,4 +79,8 @@ def _provided(course: Course, outline: Outline, students_own: list[str]) -> dict
         return {name: (source / name).read_bytes() for name in outline.key.data_files}
     ignore = [*course.layout.ignore, "*.ipynb"]
     files = read_folder(source, ignore, trusted=True).files if source.is_dir() else {}
-    return {path: data for path, data in files.items() if path not in students_own and not is_ignored(path, ignore)}
+    return {
+        path: data
+        for path, data in files.items()
+        if path not in students_own and not is_ignored(path, ignore)
+    }

@@ -76,14 +76,18 @@ class _ClassRun:
             summary.add(record)
         summary.tell()
         if unknown:
-            raise CourseError(f"Autograde.create_student is off, and these are not students: {', '.join(unknown)}.")
+            raise CourseError(
+                f"Autograde.create_student is off, and these are not students: {', '.join(unknown)}."
+            )
         if self.done.faults and len(self.done.faults) == len(self.done.graded):
             raise CourseError(self.done.faults[0])
 
     def _students(self) -> tuple[list[str], list[str]]:
         layout, name = self.course.layout, self.outline.name
         everyone = self.course.submitters(name)
-        students = [one for one in everyone if one == layout.student_id or fnmatchcase(one, layout.student_id)]
+        students = [
+            one for one in everyone if one == layout.student_id or fnmatchcase(one, layout.student_id)
+        ]
         if not students:
             folder = self.course.folder("submitted", name, layout.student_id)
             raise CourseError(f"There is no submission in {folder}. `course collect` puts them there.")
@@ -121,7 +125,9 @@ class _ClassRun:
         fingerprints = self.plan.fingerprints(work.digest)
         return (
             stored is not None
-            and all(is_current(stored, notebook, fingerprints[notebook.name]) for notebook in self.plan.notebooks)
+            and all(
+                is_current(stored, notebook, fingerprints[notebook.name]) for notebook in self.plan.notebooks
+            )
             and self.autograded.exists(stored.student, work.files)
         )
 

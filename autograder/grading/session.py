@@ -13,8 +13,22 @@ from autograder.sandbox import CallRun, CellRun, Child, Failure, Sandbox
 # What fails here though it worked on the student's own machine.
 OBSTACLES = frozenset(
     {
-        *("StdinNotImplementedError", "EOFError", "SystemExit", "UsageError", "MemoryError", "_ArrayMemoryError"),
-        *("ImportError", "ModuleNotFoundError", "CalledProcessError", "URLError", "ConnectionError", "gaierror"),
+        *(
+            "StdinNotImplementedError",
+            "EOFError",
+            "SystemExit",
+            "UsageError",
+            "MemoryError",
+            "_ArrayMemoryError",
+        ),
+        *(
+            "ImportError",
+            "ModuleNotFoundError",
+            "CalledProcessError",
+            "URLError",
+            "ConnectionError",
+            "gaierror",
+        ),
         *("OSError", "FileNotFoundError", "PermissionError", "NotADirectoryError"),
     }
 )
@@ -102,14 +116,20 @@ class Session:
         lines = []
         for frame in [frame for frame in failure.frames if frame.cell not in leave_out][-5:]:
             where = "" if frame.function == "<module>" else f", in {frame.function}"
-            lines.append(f"Cell {frame.cell}, line {frame.line}{where}\n    {self.line(frame.cell, frame.line)}")
+            lines.append(
+                f"Cell {frame.cell}, line {frame.line}{where}\n    {self.line(frame.cell, frame.line)}"
+            )
         return "\n".join(lines)
 
     def line(self, cell: str, number: int) -> str:
         return "".join(self.sources.get(cell, "").split("\n")[number - 1 : number]).strip()[:200]
 
     def _note(self, failure: Failure | None) -> None:
-        if failure and failure.type == "ModuleNotFoundError" and failure.message[:100] not in self.missing_modules:
+        if (
+            failure
+            and failure.type == "ModuleNotFoundError"
+            and failure.message[:100] not in self.missing_modules
+        ):
             self.missing_modules.append(failure.message[:100])
 
 
@@ -121,5 +141,7 @@ def _only_defines(statement: str) -> bool:
 def _is_quick(node: ast.stmt) -> bool:
     if isinstance(node, ast.Assign | ast.AnnAssign):
         slow = (ast.Call, ast.comprehension, ast.Pow, ast.Mult)
-        return isinstance(node.value, ast.Lambda) or not any(isinstance(part, slow) for part in ast.walk(node))
+        return isinstance(node.value, ast.Lambda) or not any(
+            isinstance(part, slow) for part in ast.walk(node)
+        )
     return isinstance(node, _DEFINITIONS)

@@ -40,13 +40,17 @@ def grade_submission(sandbox: Sandbox, plan: Plan, work: Work) -> Graded:
 
 
 def faulted(plan: Plan, error: BaseException) -> Graded:
-    return _all_for_review(plan, f"The grader failed on this submission: {type(error).__name__}: {error}", True)
+    return _all_for_review(
+        plan, f"The grader failed on this submission: {type(error).__name__}: {error}", True
+    )
 
 
 def _all_for_review(plan: Plan, problem: str, is_fault: bool) -> Graded:
     graded = Graded()
     for outline in plan.notebooks:
-        graded.marked[outline.name] = replace(_for_review(outline, problem), fault=problem if is_fault else "")
+        graded.marked[outline.name] = replace(
+            _for_review(outline, problem), fault=problem if is_fault else ""
+        )
         graded.notebooks[outline.name] = _stand_in(outline, problem)
     return graded
 
@@ -65,22 +69,33 @@ def _grade(sandbox: Sandbox, plan: Plan, work: Work) -> Graded:
         found = recovery.notebooks[outline.name]
         problem = found.problem or _other_edition(found, plan.outline.key)
         if problem:
-            marked, graded.notebooks[outline.name] = _for_review(outline, problem), found.notebook or _stand_in(outline, problem)
+            marked, graded.notebooks[outline.name] = (
+                _for_review(outline, problem),
+                found.notebook or _stand_in(outline, problem),
+            )
         elif found.notebook is None:
             marked = _missing(outline)
         else:
             marked = _mark_fairly(sandbox, plan, outline, found, graded)
         marked.warnings.extend(work.warnings)
-        marked.repairs.extend(f"Your {path} differed from the released one, which was used." for path in restored)
+        marked.repairs.extend(
+            f"Your {path} differed from the released one, which was used." for path in restored
+        )
         graded.marked[outline.name], restored = marked, []
-    graded.files = {path: data for path, data in graded.files.items() if not is_ignored(path, [*ignore, TIMESTAMP])}
+    graded.files = {
+        path: data for path, data in graded.files.items() if not is_ignored(path, [*ignore, TIMESTAMP])
+    }
     return graded
 
 
-def _mark_fairly(sandbox: Sandbox, plan: Plan, outline: NotebookOutline, found: Recovered, graded: Graded) -> Marked:
+def _mark_fairly(
+    sandbox: Sandbox, plan: Plan, outline: NotebookOutline, found: Recovered, graded: Graded
+) -> Marked:
     assert found.notebook
     attempts = [_attempt(sandbox, plan, outline, found.notebook, graded.files, [])]
-    lost_marks = any(verdict.status not in ("correct", "blank", "review") for verdict in attempts[0].verdicts.values())
+    lost_marks = any(
+        verdict.status not in ("correct", "blank", "review") for verdict in attempts[0].verdicts.values()
+    )
     moves = any(_CHANGES_FOLDER.search(cell["source"]) for cell in found.notebook["cells"])
     if lost_marks and moves and _is_python(outline):
         attempts.append(_attempt(sandbox, plan, outline, found.notebook, graded.files, [_STAY_IN_FOLDER]))
@@ -94,7 +109,10 @@ def _mark_fairly(sandbox: Sandbox, plan: Plan, outline: NotebookOutline, found: 
             verdicts[item.cell] = Verdict("review", None, item.max_score, message)
     warnings = []
     if any(verdict.status in ("error", "partial") for verdict in verdicts.values()):
-        warnings = [f"{missing} on the grader's machine, which may have cost marks." for missing in best.missing_modules]
+        warnings = [
+            f"{missing} on the grader's machine, which may have cost marks."
+            for missing in best.missing_modules
+        ]
     return Marked(verdicts, best.answers, list(found.repairs), warnings)
 
 
@@ -108,7 +126,12 @@ class _Attempt:
 
 
 def _attempt(
-    sandbox: Sandbox, plan: Plan, outline: NotebookOutline, repaired: Json, files: dict[str, bytes], prelude: list[Step]
+    sandbox: Sandbox,
+    plan: Plan,
+    outline: NotebookOutline,
+    repaired: Json,
+    files: dict[str, bytes],
+    prelude: list[Step],
 ) -> _Attempt:
     def new_session() -> Session:
         return Session(sandbox, files, plan.running, plan.kernels[outline.name], prelude)
@@ -145,10 +168,14 @@ def _other_edition(found: Recovered, key: Key | None) -> str | None:
     if key is None or found.handed_in is None:
         return None
     named = [match[1] for cell in found.handed_in["cells"] if (match := _EDITION.search(cell["source"]))]
-    edition = as_dict(found.handed_in["metadata"].get("course")).get("edition") or next(iter(named), key.edition)
+    edition = as_dict(found.handed_in["metadata"].get("course")).get("edition") or next(
+        iter(named), key.edition
+    )
     if edition == key.edition:
         return None
-    return f"This notebook is from the edition {str(edition)[:60]!r}, and the assignment's is {key.edition!r}."
+    return (
+        f"This notebook is from the edition {str(edition)[:60]!r}, and the assignment's is {key.edition!r}."
+    )
 
 
 def _for_review(outline: NotebookOutline, problem: str) -> Marked:

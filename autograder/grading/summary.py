@@ -25,7 +25,10 @@ class Summary:
     def tell(self) -> None:
         for warning, students in self._warnings.items():
             warn(f"{', '.join(students)}: {warning}")
-        for heading, lines in (("Marks that moved", sorted(self._moves)), ("A person must review", self._reviews)):
+        for heading, lines in (
+            ("Marks that moved", sorted(self._moves)),
+            ("A person must review", self._reviews),
+        ):
             if lines:
                 say("\n  ".join([f"{heading}:", *lines]))
         counts = [

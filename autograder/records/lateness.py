@@ -44,7 +44,9 @@ class Lateness:
         for student in sorted(set(self._dates.extensions) - known):
             warn(f"course.toml gives an extension to {student!r}, but no student has that id.")
 
-    def apply(self, connection: sql.Connection, submission: StoredSubmission, notebooks: Iterable[str]) -> None:
+    def apply(
+        self, connection: sql.Connection, submission: StoredSubmission, notebooks: Iterable[str]
+    ) -> None:
         if self._dates.due and (extension := self._extension(submission.student)) != submission.extension:
             submission.extension = extension
             _update(connection, "submitted_assignment", submission.row, extension=extension)
@@ -67,9 +69,13 @@ class Lateness:
             penalty = round(score * policy.percent_per_day / 100 * math.ceil(seconds / _DAY_SECONDS), 6)
         else:
             try:
-                penalty = self._plugin and self._plugin.late_submission_penalty(submission.student, score, seconds)
+                penalty = self._plugin and self._plugin.late_submission_penalty(
+                    submission.student, score, seconds
+                )
             except Exception as error:
-                raise CourseError(f"The late-penalty plugin failed for {submission.student}: {error!r}") from error
+                raise CourseError(
+                    f"The late-penalty plugin failed for {submission.student}: {error!r}"
+                ) from error
         return None if penalty is None else min(max(penalty, 0.0), score)
 
 

@@ -82,7 +82,9 @@ def _cells(connection: sql.Connection, table: str, notebook: str) -> dict[str, s
 def _notebook(
     gradebook: Gradebook, connection: sql.Connection, assignment: str, row: sql.Row[Any], key: Key | None
 ) -> NotebookOutline:
-    tests, tasks, answers = (_cells(connection, f"{kind}_cells", row.id) for kind in ("grade", "task", "solution"))
+    tests, tasks, answers = (
+        _cells(connection, f"{kind}_cells", row.id) for kind in ("grade", "task", "solution")
+    )
     graded = tests | tasks
     # Without a released notebook, the order in which the cells were entered is all there is.
     order = [sql.text("rowid")] if connection.dialect.name == "sqlite" else []
@@ -136,7 +138,10 @@ def _titled(items: list[Item], key: Key | None) -> list[Item]:
             named[entry.id] = about
         else:
             named[test_cell(entry.id)] = about
-            named[entry.id] = about | {"exercise": f"{entry.id}_reasoning", "title": f"{entry.title}: reasoning"}
+            named[entry.id] = about | {
+                "exercise": f"{entry.id}_reasoning",
+                "title": f"{entry.title}: reasoning",
+            }
     return [replace(item, **named.get(item.cell, {})) for item in items]
 
 

@@ -16,7 +16,9 @@ from autograder.records.stored import StoredNotebook, StoredSubmission, each_sto
 _UNGRADED = StoredNotebook("", None, None, {})
 
 
-def read_records(gradebook: Gradebook, outline: Outline, students: Sequence[str] | None = None) -> Iterator[Record]:
+def read_records(
+    gradebook: Gradebook, outline: Outline, students: Sequence[str] | None = None
+) -> Iterator[Record]:
     marked_late = late_students(gradebook.course.root, outline.name)
     chosen = graded_students(gradebook, outline) if students is None else students
     for submission in each_stored(gradebook, outline, chosen):
@@ -76,7 +78,9 @@ def _verdict(item: Item, grade: sql.Row[Any] | None, reason: Verdict | None) -> 
             return reason
         message = BY_HAND if item.by_hand else "This has not been graded yet."
         return Verdict("review", None, item.max_score, message)
-    is_explained = reason is not None and reason.score == (grade.auto_score if grade.manual_score is None else grade.manual_score)
+    is_explained = reason is not None and reason.score == (
+        grade.auto_score if grade.manual_score is None else grade.manual_score
+    )
     if reason is None or not is_explained:
         message = "Marked by stock nbgrader." if grade.manual_score is None else "Marked by hand."
         reason = Verdict(status_of(score, item.max_score), score, item.max_score, message)

@@ -52,12 +52,12 @@ def _cell_rows(source: NotebookNode) -> Iterable[tuple[type, str, dict[str, Any]
             yield api.SolutionCell, flags.grade_id, {}
 
 
-def register_students(connection: sql.Connection, students: Mapping[str, Mapping[str, str]]) -> None:
+def register_students(connection: sql.Connection, students: Mapping[str, Mapping[str, str | None]]) -> None:
     """`students` maps each id to the columns that are known, such as `email`."""
     table = TABLES["student"]
     known = set(connection.scalars(sql.select(table.c.id).where(table.c.id.in_(students))))
     if new := [{"id": student} for student in students if student not in known]:
         connection.execute(table.insert(), new)
     for student, columns in students.items():
-        if columns:
-            connection.execute(table.update().where(table.c.id == student).values(columns))
+        if given := {column: value for column, value in columns.items() if value}:
+            connection.execute(table.update().where(table.c.id == student).values(given))

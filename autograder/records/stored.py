@@ -61,14 +61,18 @@ def in_batches(students: Sequence[str]) -> Iterator[Sequence[str]]:
     return (students[start : start + BATCH] for start in range(0, len(students), BATCH))
 
 
-def each_stored(gradebook: Gradebook, outline: Outline, students: Sequence[str]) -> Iterator[StoredSubmission]:
+def each_stored(
+    gradebook: Gradebook, outline: Outline, students: Sequence[str]
+) -> Iterator[StoredSubmission]:
     for batch in in_batches(students):
         with gradebook.engine.connect() as connection:
             found = load(connection, outline, batch)
         yield from (found[student] for student in batch if student in found)
 
 
-def load(connection: sql.Connection, outline: Outline, students: Sequence[str]) -> dict[str, StoredSubmission]:
+def load(
+    connection: sql.Connection, outline: Outline, students: Sequence[str]
+) -> dict[str, StoredSubmission]:
     submissions = _submissions(connection, outline, students)
     names = {notebook.row: notebook.name for notebook in outline.notebooks}
     table = TABLES["submitted_notebook"]
@@ -103,11 +107,17 @@ def _submissions(
     found = {}
     for row in connection.execute(query):
         name = " ".join(filter(None, [row.first_name, row.last_name]))
-        found[row.id] = StoredSubmission(row.id, row.student_id, name, row.timestamp, row.duedate, row.extension)
+        found[row.id] = StoredSubmission(
+            row.id, row.student_id, name, row.timestamp, row.duedate, row.extension
+        )
     return found
 
 
-def _cell_rows(connection: sql.Connection, name: str, cells: list[str], notebooks: list[str]) -> sql.Result[Any]:
+def _cell_rows(
+    connection: sql.Connection, name: str, cells: list[str], notebooks: list[str]
+) -> sql.Result[Any]:
     # nbgrader's only index on these tables starts with the cell, so the cells have to be named.
     table = TABLES[name]
-    return connection.execute(table.select().where(table.c.cell_id.in_(cells), table.c.notebook_id.in_(notebooks)))
+    return connection.execute(
+        table.select().where(table.c.cell_id.in_(cells), table.c.notebook_id.in_(notebooks))
+    )

@@ -80,7 +80,9 @@ class _Rows:
 
     def add_submission(self, outline: Outline, result: Result, old: StoredSubmission | None) -> None:
         owner = {"assignment_id": outline.row, "student_id": result.student}
-        row = self._put("submitted_assignment", old.row if old else None, owner, {"timestamp": result.submitted_at})
+        row = self._put(
+            "submitted_assignment", old.row if old else None, owner, {"timestamp": result.submitted_at}
+        )
         for notebook in outline.notebooks:
             stored = old.notebooks.get(notebook.name) if old else None
             if stored is None:
@@ -105,7 +107,9 @@ class _Rows:
             "outdated": sorted(outdated),
         }
         fingerprint = None if marked.fault else result.fingerprints[notebook.name]
-        self.reasons.append({"submitted_notebook_id": stored.row, "fingerprint": fingerprint, "details": details})
+        self.reasons.append(
+            {"submitted_notebook_id": stored.row, "fingerprint": fingerprint, "details": details}
+        )
 
     def _add_cells(
         self, notebook: NotebookOutline, stored: StoredNotebook, marked: Marked, outdated: set[str]
@@ -115,11 +119,15 @@ class _Rows:
             score = verdict.score if verdict else None
             is_open = score is None and (old is None or old.manual_score is None)
             values = {"auto_score": score, "needs_manual_grade": is_open or item.cell in outdated}
-            self._put("grade", old.id if old else None, {"notebook_id": stored.row, "cell_id": item.row}, values)
+            self._put(
+                "grade", old.id if old else None, {"notebook_id": stored.row, "cell_id": item.row}, values
+            )
         for cell, row in notebook.comment_rows.items():
             old = stored.comments.get(row)
             comment = {"auto_comment": "No response." if marked.answers.get(cell) == "" else None}
-            self._put("comment", old.id if old else None, {"notebook_id": stored.row, "cell_id": row}, comment)
+            self._put(
+                "comment", old.id if old else None, {"notebook_id": stored.row, "cell_id": row}, comment
+            )
 
     def _put(self, table: str, row: str | None, parents: dict[str, Any], values: dict[str, Any]) -> str:
         if row:
@@ -151,7 +159,11 @@ def _outdated_manual_marks(
         grade = stored.grades.get(item.row)
         if grade is None or grade.manual_score is None or not earlier:
             continue
-        is_same = item.answers and answers and all(answers.get(a) == earlier["answers"].get(a) for a in item.answers)
+        is_same = (
+            item.answers
+            and answers
+            and all(answers.get(a) == earlier["answers"].get(a) for a in item.answers)
+        )
         if (is_new_work and not is_same) or (grade.needs_manual_grade and item.cell in earlier["outdated"]):
             outdated.add(item.cell)
     return outdated
@@ -163,7 +175,10 @@ def _moves(outline: Outline, before: StoredSubmission, after: StoredSubmission) 
         stored = before.notebooks.get(notebook.name)
         for item in notebook.items:
             if stored and item.row in stored.grades:
-                old, new = score_of(stored.grades[item.row]), score_of(after.notebooks[notebook.name].grades[item.row])
+                old, new = (
+                    score_of(stored.grades[item.row]),
+                    score_of(after.notebooks[notebook.name].grades[item.row]),
+                )
                 if old != new:
                     moves.append(f"{item.exercise} {_shown(old)} → {_shown(new)}")
     return f"{after.student}: {', '.join(moves)}" if moves else ""

@@ -36,7 +36,10 @@ def needs_a_person(records: Sequence[Record]) -> list[tuple[Record, list[str]]]:
         for mark in record.open_reviews:
             if mark.verdict.message != BY_HAND:
                 exercises[mark.verdict.message].append(mark.exercise)
-        reasons = [reason if len(names) > 2 else f"{', '.join(names)}: {reason}" for reason, names in exercises.items()]
+        reasons = [
+            reason if len(names) > 2 else f"{', '.join(names)}: {reason}"
+            for reason, names in exercises.items()
+        ]
         if reasons or record.warnings:
             found.append((record, reasons + record.warnings))
     return found

@@ -1,0 +1,1 @@
+"""`course demo`, and the simulated students that it shares with the benchmarks."""
