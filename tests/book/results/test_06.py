@@ -31,7 +31,9 @@ def moments(mass):
 
 def test_weight_posterior():
     mass = joint(X, y)
-    assert_allclose(stats.multivariate_normal(MU, SIGMA).pdf(GRID) * SPACING**2, mass / mass.sum(), atol=1e-12)
+    assert_allclose(
+        stats.multivariate_normal(MU, SIGMA).pdf(GRID) * SPACING**2, mass / mass.sum(), atol=1e-12
+    )
 
 
 def test_posterior_mean_is_map():
@@ -45,7 +47,9 @@ def test_general_posterior():
     cov = inv(BETA * X.T @ X + inv(S0))
     mean = cov @ (BETA * X.T @ y + inv(S0) @ w0)
     mass = joint(X, y, stats.multivariate_normal(w0, S0))
-    assert_allclose(stats.multivariate_normal(mean, cov).pdf(GRID) * SPACING**2, mass / mass.sum(), atol=1e-12)
+    assert_allclose(
+        stats.multivariate_normal(mean, cov).pdf(GRID) * SPACING**2, mass / mass.sum(), atol=1e-12
+    )
 
 
 def test_one_point_update():
@@ -70,7 +74,9 @@ def test_log_marginal_likelihood():
     fit = N / 2 * np.log(BETA / (2 * np.pi)) - BETA / 2 * np.sum((y - X @ MU) ** 2)
     evidence = fit - LAM / 2 * MU @ MU + np.log(det(LAM * SIGMA)) / 2
     assert evidence == pytest.approx(np.log(joint(X, y).sum()))
-    assert evidence == pytest.approx(stats.multivariate_normal(cov=np.eye(N) / BETA + X @ X.T / LAM).logpdf(y))
+    assert evidence == pytest.approx(
+        stats.multivariate_normal(cov=np.eye(N) / BETA + X @ X.T / LAM).logpdf(y)
+    )
 
 
 def test_the_narrowest_point_of_the_band_in_the_exercises():
