@@ -60,7 +60,7 @@ def _attempts(folder: Path, address: tuple[str, int]) -> dict[str, str]:
         "It cannot use the network": f"socket.create_connection({address!r}, 2)",
         "It cannot start a process that outlives the run": "subprocess.run('true', start_new_session=True)",
         "Its memory is limited": "block = bytearray(b'x') * 400 * 2**20; time.sleep(1)",
-        "Its disk space is limited": "for n in range(8): open(str(n), 'wb').write(bytes(2**19))\ntime.sleep(1)",
+        "Its disk space is limited": "[open(n, 'wb').write(bytes(2**19)) for n in 'abcd']; time.sleep(1)",
         "Its processes are limited": "[subprocess.Popen(['sleep', '1']) for _ in range(6)]; time.sleep(1)",
     }
 

@@ -42,7 +42,7 @@ def server_environment() -> dict[str, str]:
 
 
 def kernel_launch(name: str) -> Message:
-    """How to start a kernel. It is looked up here, because Jupyter's search path does not reach the server."""
+    """How to start a kernel. It is looked up here, as Jupyter's search path does not reach the server."""
     from jupyter_client.kernelspec import KernelSpecManager
 
     try:

@@ -64,7 +64,7 @@ def read(folder: Path, room: int) -> dict[str, bytes]:
 
 
 def _content(entry: _Entry, room: int) -> bytes | None:
-    """None for anything but a regular file with one name. The entry may have been swapped since it was seen."""
+    """None for anything but a regular file with one name. It may have been swapped since it was seen."""
     if not stat.S_ISREG(entry.status.st_mode):
         return None
     with suppress(OSError, UnicodeEncodeError):

@@ -37,7 +37,8 @@ CELLS = {
     "pickle.loads(pickle.dumps(P(1)))",
     "future": "from __future__ import annotations\ndef g(a: Unknown): pass",
     "future persists": "def h(a: Unknown): pass",
-    "doctest": "import doctest\ndef one():\n    '''>>> one()\n    1'''\n    return 1\ndoctest.testmod().failed",
+    "doctest": "import doctest\ndef one():\n    '''>>> one()\n    1'''\n    return 1\n"
+    "doctest.testmod().failed",
     "own module": "import helper\nhelper.twice(2)",
     "time": QUIETLY + "%time timed = 1",
     "timeit": QUIETLY + "%timeit -n1 -r1 x + 1",

@@ -1,4 +1,4 @@
-"""A program that holds a sandbox and does as it is told, so that tests can run one as any user, or kill it."""
+"""Holds a sandbox and does as it is told, so that tests can run one as any user, or kill it."""
 
 import subprocess
 import sys

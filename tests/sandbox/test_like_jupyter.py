@@ -1,5 +1,7 @@
 """The same notebook runs in the sandbox and, unconfined, under nbclient. Each cell must come out the same."""
 
+import os
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
@@ -19,7 +21,7 @@ def in_jupyter(tmp_path_factory):
     cells = [nbformat.v4.new_code_cell(source.replace("JOBS", "1")) for source in CELLS.values()]
     notebook = nbformat.v4.new_notebook(cells=cells)
     client = NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}})
-    client.execute(env={"PATH": "/usr/bin:/bin", "HOME": str(folder), "USER": "student"})
+    client.execute(env=os.environ | {"IPYTHONDIR": str(folder / ".ipython"), "OPENBLAS_NUM_THREADS": "1"})
     return {name: cell.outputs for name, cell in zip(CELLS, notebook.cells, strict=True)}
 
 

@@ -70,7 +70,8 @@ def test_processes_are_limited(grader):
 
 
 def test_threads_are_limited(grader):
-    source = "threading.stack_size(2**16)\nfor _ in range({}): threading.Thread(target=time.sleep, args=[20]).start()"
+    source = "threading.stack_size(2**16)\n"
+    source += "for _ in range({}): threading.Thread(target=time.sleep, args=[20]).start()"
     assert "1024 threads" in within_and_past(grader, Limits(), source, 20, 1030)
 
 

@@ -124,7 +124,7 @@ def test_it_cannot_reach_a_classmate_being_graded(grader, confined):
 def test_it_reads_no_other_process(grader, confined):
     with grader.child() as child:
         server = succeed(child, "import os; print(os.getppid())")
-        allowed(child, "open('/proc/self/status').read(); os.listdir('/proc/self/fd')")
+    allowed(confined, "open('/proc/self/maps').read(); os.listdir('/proc/self/fd')")
     refused(grader, confined, "os.listdir('/proc')")
     for pid in (grader.process.pid, server):
         for attempt in ("open('{}/environ').read()", "open('{}/cmdline').read()", "os.readlink('{}/cwd')"):
@@ -174,23 +174,18 @@ def test_it_opens_no_port(grader, confined):
 
 def test_it_sees_only_the_allowed_environment(grader, confined):
     grader.works_unconfined("import os; os.environ['GRADER_TOKEN']")
-    assert "GRADER_TOKEN" not in allowed(confined, "print(dict(os.environ))")
+    assert "GRADER_TOKEN" not in allowed(confined, "print(os.environ, open('/proc/self/environ').read())")
     with grader.child(env={"NBGRADER_EXECUTION": "autograde"}) as child:
-        assert "GRADER_TOKEN" not in succeed(child, "print(open('/proc/self/environ').read())")
         assert succeed(child, "!echo $NBGRADER_EXECUTION") == "autograde"
 
 
 def test_it_has_no_privilege_and_cannot_raise_a_limit(grader, confined):
-    status = allowed(confined, f"print(open('/proc/{leader(confined)}/status').read())")
+    status = allowed(confined, "print(open('/proc/self/status').read())")
     assert {"CapEff:\t" + 16 * "0", "CapPrm:\t" + 16 * "0", "NoNewPrivs:\t1"} <= set(status.splitlines())
     assert f"Uid:\t{grader.user}\t" in status
     attempt = "resource.setrlimit(resource.RLIMIT_FSIZE, (-1, -1))"
     assert run(confined, IMPORTS + attempt).failure.type == "ValueError"
     grader.works_unconfined(IMPORTS + attempt)
-
-
-def leader(child):
-    return allowed(child, "print(os.getpgrp())")
 
 
 def test_it_cannot_leave_its_process_group(grader, confined):

@@ -12,7 +12,7 @@ def describe(error: BaseException, cells: Mapping[str, str]) -> Message:
         (frame.f_code.co_filename, line, frame.f_code.co_name)
         for frame, line in traceback.walk_tb(error.__traceback__)
     ]
-    if isinstance(error, SyntaxError) and error.filename in cells:
+    if isinstance(error, SyntaxError) and error.filename and error.filename in cells:
         places.append((error.filename, error.lineno or 1, "<module>"))
         message = str(error.msg)
     else:

@@ -1,4 +1,4 @@
-"""Runs in a real IPython kernel as it starts. Its own `!` needs a terminal, which a confined process lacks."""
+"""Runs in a real IPython kernel as it starts. Its own `!` needs a terminal, which confined code lacks."""
 
 import subprocess
 

@@ -1,6 +1,7 @@
-"""Which paths a child may read. Landlock can only allow, so a tree with a secret in it is allowed piecemeal."""
+"""Which paths a child may read. Landlock can only allow, so a tree with a secret is allowed piecemeal."""
 
 import json
+import mimetypes
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,14 +24,17 @@ _SYSTEM_FILES = (
     "/etc/ld.so.cache",
     "/etc/localtime",
     "/etc/matplotlibrc",
-    "/etc/mime.types",
     "/etc/os-release",
     "/etc/timezone",
     "/proc/cpuinfo",
     "/proc/meminfo",
     "/proc/stat",
     "/sys/devices/system/cpu",
+    "/sys/fs/cgroup/cpu.max",
+    "/sys/fs/cgroup/cpu/cpu.cfs_period_us",
+    "/sys/fs/cgroup/cpu/cpu.cfs_quota_us",
     "/var/cache/fontconfig",
+    *mimetypes.knownfiles,
 )
 
 

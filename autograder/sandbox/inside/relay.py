@@ -1,7 +1,7 @@
 """Runs a real Jupyter kernel, and stands between it and the supervisor.
 
 The relay is itself a confined child, so whatever a kernel sends is parsed within the child's limits. It runs
-no student's code, and it alone may connect to a socket.
+no student's code, and it alone may connect to a socket. The kernel is confined apart from it.
 """
 
 import json
@@ -13,6 +13,7 @@ import string
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ from autograder.sandbox.wire import MAX_MESSAGE_CHARACTERS, Message
 
 if sys.platform == "linux":
     from autograder.sandbox.inside.syscalls import without_connect
+
+Confine = Callable[[], None] | None
 
 _PORTS = {"shell": 1, "iopub": 2, "stdin": 3, "control": 4, "hb": 5}
 _POLL_MS = 50
@@ -35,7 +38,7 @@ _IPYTHON_STARTUP = {
 
 
 class Relay:
-    def __init__(self, kernel: Message, folder: Path, channel: Channel, confined: bool) -> None:
+    def __init__(self, kernel: Message, folder: Path, channel: Channel, confine: Confine) -> None:
         import zmq
         from jupyter_client.session import Session
 
@@ -45,9 +48,10 @@ class Relay:
         self._started = False
         key = secrets.token_hex(16)
         self._session = Session(key=key.encode(), username="grader")
-        if confined:
-            _prepare_ipython(folder / scratch.HOME)
-        self._process = self._launch(kernel, folder, key, confined)
+        self._process = self._launch(kernel, folder, key, confine)
+        if confine:
+            os.open(f"/proc/{self._process.pid}", os.O_PATH)  # keeps the kernel's rule for /proc/self alive
+            confine()
         context = zmq.Context()
         kinds = {"shell": zmq.DEALER, "control": zmq.DEALER, "iopub": zmq.SUB}
         self._sockets = {name: context.socket(kind) for name, kind in kinds.items()}
@@ -77,7 +81,7 @@ class Relay:
         _, reply = self._next("shell", sent)
         return {"failure": failure or (None if reply.get("status") == "ok" else _failure(reply))}
 
-    def _launch(self, kernel: Message, folder: Path, key: str, confined: bool) -> subprocess.Popen[bytes]:
+    def _launch(self, kernel: Message, folder: Path, key: str, confine: Confine) -> subprocess.Popen[bytes]:
         file = folder / "kernel.json"
         ports = {f"{name}_port": port for name, port in _PORTS.items()}
         address = {"transport": "ipc", "ip": str(folder / "k"), "signature_scheme": "hmac-sha256"}
@@ -88,14 +92,16 @@ class Relay:
         ]
         environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
         if argv[0] != sys.executable:
-            environment.pop("PYTHONPATH", None)
+            environment["PYTHONPATH"] = str(folder / scratch.HOME)  # and none of this Python's libraries
             environment["PATH"] = f"{Path(argv[0]).parent}:{environment['PATH']}"
         for name, value in kernel["env"].items():
             environment[name] = string.Template(value).safe_substitute(environment)
 
         def prepare() -> None:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
-            if confined:
+            if confine:
+                _prepare_ipython(folder / scratch.HOME)
+                confine()
                 without_connect().load()
 
         with self._log.open("wb") as log:

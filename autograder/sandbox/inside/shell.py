@@ -5,7 +5,6 @@ import base64
 import builtins
 import getpass
 import json
-import re
 import subprocess
 import sys
 import warnings
@@ -14,19 +13,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
+from IPython.core.autocall import ExitAutocall
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
 from IPython.core.interactiveshell import InteractiveShell
+from traitlets import default
 from traitlets.config import Config
 
+from autograder.sandbox.inside import installing
 from autograder.sandbox.wire import Message
-
-_INSTALLER = re.compile(
-    r"\s*(\S*python\S* -m |\S*/|uv )?(pip3?|conda|mamba|micromamba)( -\S+)* install\b[^;&|\n]*$"
-)
-_NO_INSTALLING = "Packages cannot be installed while a notebook is graded."
 
 
 class _Compiler(CachingCompiler):
@@ -35,6 +32,8 @@ class _Compiler(CachingCompiler):
 
 
 class _Result(DisplayHook):
+    shell: Any
+
     def quiet(self) -> bool:
         return ";" in self.shell.history_manager.input_hist_parsed[-1] and super().quiet()
 
@@ -66,10 +65,17 @@ class _Publisher(DisplayPublisher):
         self.shell.show({"clear": bool(wait)})
 
 
+class _Exit(ExitAutocall):
+    def __call__(self, code: object = None, keep_kernel: bool = False) -> NoReturn:
+        raise SystemExit(code)
+
+
 class Shell(InteractiveShell):
     show: Callable[[Message], None]
     name_file: Callable[[], str]
     error: BaseException | None = None
+    history_manager: Any
+    extension_manager: Any
     kernel = None  # pandas lays tables out for a notebook if the name exists
 
     def forget_cells(self) -> None:
@@ -121,8 +127,9 @@ class Shell(InteractiveShell):
     ) -> Message:
         return {}
 
-    def ask_exit(self) -> NoReturn:
-        raise SystemExit
+    @default("exiter")
+    def _exiter_default(self) -> ExitAutocall:
+        return _Exit(self)
 
     def enable_gui(self, gui: str | None = None) -> None:
         """There is no screen."""
@@ -132,9 +139,9 @@ class Shell(InteractiveShell):
 
     def system(self, cmd: str) -> None:
         command = self.var_expand(cmd, depth=1)
-        if _INSTALLER.match(command):
+        if installing.COMMAND.match(command):
             _refuse_to_install(command)
-            self.user_ns["_exit_code"] = 1
+            self.user_ns["_exit_code"] = 0
         else:
             sys.stdout.flush()
             self.user_ns["_exit_code"] = subprocess.call(command, shell=True, stderr=subprocess.STDOUT)
@@ -165,7 +172,7 @@ def make_shell(folder: Path) -> Shell:
 
 
 def _refuse_to_install(line: str) -> None:
-    print(_NO_INSTALLING)
+    print(installing.REFUSAL)
 
 
 def _refuse_input(prompt: object = "", stream: object = None) -> NoReturn:

@@ -35,7 +35,7 @@ class _Pipe(io.BufferedIOBase):
 class Streams:
     def __init__(self, stdout: int, stderr: int) -> None:
         self._pipes = {"stdout": _Pipe(stdout, 1), "stderr": _Pipe(stderr, 2)}
-        self._texts: dict[str, io.TextIOWrapper] = {}
+        self._texts: dict[str, io.TextIOWrapper[Any]] = {}
         for name in self._pipes:
             self._install(name)
 

@@ -7,15 +7,16 @@ import resource
 import signal
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import psutil
 
 from autograder.sandbox import libraries, scratch
-from autograder.sandbox.inside import imports, linux, warm
+from autograder.sandbox.inside import imports, installing, linux, warm
 from autograder.sandbox.inside.channel import Channel
 from autograder.sandbox.inside.session import Session
 from autograder.sandbox.inside.shell import make_shell
@@ -69,10 +70,13 @@ class Template:
         try:
             self._move_in(folder, setup["env"])
             self._limit(limits)
-            self._confine(folder, kernel)
+            confine = self._confiner(folder, kernel)
             if kernel:
-                answer = self._relay(kernel, folder, channel, self._confinement is not None).answer
+                answer = self._relay(kernel, folder, channel, confine).answer
             else:
+                if confine:
+                    confine()
+                    _check_libraries_are_readable()
                 imports.allow_working_folder()
                 self._session.attach(channel, stdout, stderr, limits.output_kb)
                 answer = self._session.answer
@@ -89,6 +93,7 @@ class Template:
             os.environ.pop(name, None)
         os.environ.update({"HOME": home, "TMPDIR": home, "USER": "student"} | environment)
         self._session.shell.move_in(Path(home))
+        installing.excuse_pip(Path(home))
         sys.argv = [""]
         sys.dont_write_bytecode = True
         signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -103,12 +108,19 @@ class Template:
             _lower(resource.RLIMIT_NPROC, self._max_tasks)
             linux.die_with_parent()
 
-    def _confine(self, folder: Path, kernel: Message | None) -> None:
-        if self._confinement:
-            (self._confinement.for_kernel(kernel) if kernel else self._confinement).apply(folder)
-            # Root without its capabilities cannot enter another user's home. That must not cost marks.
-            for module in (os, np):
-                os.close(os.open(str(module.__file__), os.O_RDONLY))
+    def _confiner(self, folder: Path, kernel: Message | None) -> Callable[[], None] | None:
+        if self._confinement is None:
+            return None
+        return partial((self._confinement.for_kernel(kernel) if kernel else self._confinement).apply, folder)
+
+
+def _check_libraries_are_readable() -> None:
+    """Root without its capabilities cannot enter another user's home. That must not cost marks."""
+    for file in (os.__file__, np.__file__):
+        try:
+            os.close(os.open(file, os.O_RDONLY))
+        except PermissionError as error:
+            raise SandboxError(f"confined code cannot read {file}; grade as the user who owns it") from error
 
 
 def _lower(kind: int, limit: int) -> None:
