@@ -2,6 +2,9 @@ import os
 import shutil
 
 import pytest
+from filelock import FileLock
+
+from tests import courses
 
 
 @pytest.fixture(scope="session")
@@ -16,3 +19,37 @@ def browser():
         )
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory):
+    """`made_once(name, make)` is a folder that `make` fills once, for all of xdist's workers."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def folder(name, make):
+        with FileLock(shared / f"{name}.lock"):
+            if not (shared / f"{name}.done").exists():
+                shutil.rmtree(shared / name, ignore_errors=True)
+                make(shared / name)
+                (shared / f"{name}.done").touch()
+        return shared / name
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def generated(made_once):
+    """A new course with every assignment generated. Tests only read it."""
+    return made_once("generated", courses.make_generated)
+
+
+@pytest.fixture
+def ours(generated, tmp_path):
+    return shutil.copytree(generated, tmp_path / "ours")
+
+
+@pytest.fixture
+def ordinary(made_once, tmp_path):
+    """An nbgrader course that knows nothing of us, with the assignment ps1."""
+    return shutil.copytree(made_once("ordinary", courses.make_ordinary), tmp_path / "ordinary")

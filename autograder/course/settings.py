@@ -55,16 +55,16 @@ class _Table(BaseModel):
 
 
 class LimitSettings(_Table):
-    seconds: float = Field(30, gt=0)
-    memory_mb: int | None = Field(None, ge=256)
-    disk_mb: int | None = Field(None, gt=0)
-    processes: int | None = Field(None, gt=0)
-    output_kb: int | None = Field(None, gt=0)
+    seconds: float = Field(default=30, gt=0)
+    memory_mb: int | None = Field(default=None, ge=256)
+    disk_mb: int | None = Field(default=None, gt=0)
+    processes: int | None = Field(default=None, gt=0)
+    output_kb: int | None = Field(default=None, gt=0)
 
 
 class LatePolicy(_Table):
-    percent_per_day: float = Field(0, ge=0, le=100)
-    grace_minutes: float = Field(0, ge=0)
+    percent_per_day: float = Field(default=0, ge=0, le=100)
+    grace_minutes: float = Field(default=0, ge=0)
 
 
 class AssignmentSettings(_Table):
@@ -76,7 +76,7 @@ class AssignmentSettings(_Table):
 class Settings(_Table):
     title: str = ""
     edition: Edition = STANDARD
-    book_url: str = Field("http://localhost:8000/", pattern=r"^https?://\S+$")
+    book_url: str = Field(default="http://localhost:8000/", pattern=r"^https?://\S+$")
     timezone: ZoneInfo = ZoneInfo("UTC")
     limits: LimitSettings = LimitSettings()
     late: LatePolicy = LatePolicy()

@@ -61,7 +61,7 @@ def saved(notebook: Json, name: str, mishap: str | None = None) -> tuple[str, by
     elif mishap == "deleted a test":
         del cells[cells.index(answers[1]) + 1]
     elif mishap == "left a cell that exits":
-        scratch = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+        scratch: Json = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
         cells.insert(cells.index(answers[1]), scratch | {"id": "scratch", "source": "import os\nos._exit(0)"})
     elif mishap == "lost the metadata":
         for cell in cells:

@@ -5,7 +5,7 @@ from typing import Any
 
 from nbconvert.exporters import Exporter, NotebookExporter
 from nbconvert.preprocessors import ClearMetadataPreprocessor, ExecutePreprocessor
-from nbconvert.writers import FilesWriter
+from nbconvert.writers.files import FilesWriter
 from nbgrader import preprocessors as steps
 from nbgrader.converters import Autograde
 

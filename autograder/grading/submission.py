@@ -191,7 +191,7 @@ def _missing(outline: NotebookOutline) -> Marked:
 def _stand_in(outline: NotebookOutline, problem: str) -> Json:
     """The released notebook under a notice, so that formgrader has boxes in which to enter the marks."""
     notice = {"cell_type": "raw", "metadata": {}, "source": f"This is not the student's notebook. {problem}"}
-    cells = [notice, *copy.deepcopy(outline.master["cells"])]
+    cells: list[Json] = [notice, *copy.deepcopy(outline.master["cells"])]
     for number, cell in enumerate(cells):
         cell["id"] = f"cell-{number}"
         if cell["cell_type"] == "code":

@@ -65,6 +65,7 @@ class Lateness:
         policy, seconds = self._settings.late, submission.seconds_late
         if seconds <= 60 * policy.grace_minutes:
             return None
+        penalty: float | None
         if policy.percent_per_day:
             penalty = round(score * policy.percent_per_day / 100 * math.ceil(seconds / _DAY_SECONDS), 6)
         else:
