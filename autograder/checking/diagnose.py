@@ -18,7 +18,7 @@ _ERRORS = [
     (
         "shapes_clash",
         r"(Value|LinAlg)Error: .*(broadcast|mismatch|not aligned|must be square|[Ii]ncompatible dim)",
-        "Write the shape beside each array in that line. `*` works entry by entry; `@` is the matrix product.",
+        "Write down each array's shape in that line. `*` works entry by entry; `@` is the matrix product.",
     ),
     (
         "undefined_name",

@@ -1,12 +1,12 @@
 """Judging a function in this process: for trusted code, and for students who check their own."""
 
-import contextlib
 import io
 import os
 import sys
 import traceback
 import warnings
 from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 from .judge import judge_values
@@ -25,7 +25,7 @@ def try_case(function: Callable[..., Any], arguments: list[Any]) -> Any:
     """The decoded return value, or a `Raised`. Prints and warnings are dropped: they cost nothing."""
     sink = io.StringIO()
     try:
-        with contextlib.redirect_stdout(sink), contextlib.redirect_stderr(sink), warnings.catch_warnings():
+        with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings(action="ignore"):
             return decode(call_plainly(function, arguments)["value"])
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)

@@ -52,8 +52,8 @@ def find_relation(seen: list[Observation]) -> tuple[str, str] | None:
         return None
     factors = np.array([np.vdot(actual, right) / np.vdot(right, right) for actual, right in pairs])
     scaled = all(one.target.accepts(one.actual / factor) for one, factor in zip(seen, factors, strict=True))
-    if scaled and (sentence := _describe_factor(factors, seen)):
-        return "factor", sentence
+    if scaled and (multiple := _describe_factor(factors, seen)):
+        return "factor", multiple
     offsets = np.array([np.mean(actual - right) for actual, right in pairs])
     shifted = all(one.target.accepts(one.actual - offset) for one, offset in zip(seen, offsets, strict=True))
     if shifted and (amount := _describe_offset(offsets, seen)):

@@ -118,7 +118,7 @@ def declare(form: Form) -> CodeExercise:
                 {"difference = ": "cov = np.diag(np.diag(cov))\ndifference = "},
             ),
         ],
-        application_intro="The oddest birds are not the largest, but those whose flipper and mass disagree.",
+        application_intro="The three most surprising birds. The first is a heavy one with a short flipper.",
         application=f"""
             birds = np.column_stack([flipper, mass])
             centre, spread = birds.mean(axis=0), {shape.example.format("np.cov(birds.T)")}

@@ -54,9 +54,9 @@ def declare(form: Form) -> CodeExercise:
             A Gaussian finds one wild measurement so improbable that the whole line moves to meet it. Noise
             with heavier tails is more forgiving.
 
-            Return the {form.total} over examples of $-\\log p(y_n \\mid x_n, w)$, constants included, when the
-            noise has the Laplace density $\\frac{{1}}{{2b}} \\exp(-|\\epsilon| / b)$. {form.words} It must
-            stay accurate for many examples.
+            Return the {form.total} over examples of $-\\log p(y_n \\mid x_n, w)$, constants included, when
+            the noise has the Laplace density $\\frac{{1}}{{2b}} \\exp(-|\\epsilon| / b)$. {form.words}
+            It must stay accurate for many examples.
         """,
         parameters=f"w, X, y, {form.name}",
         returns=f"Return the negative log likelihood, as a {form.total} over examples: a float.",
@@ -138,7 +138,7 @@ def declare(form: Form) -> CodeExercise:
                 {f"np.{form.total}": "np.mean" if form.total == "sum" else "np.sum"},
             ),
         ],
-        application_intro="With one mass mistyped, Laplace noise still prefers the slope of the clean data, 0.7.",
+        application_intro="With one mass mistyped, Laplace noise still prefers the clean data's slope, 0.7.",
         application=f"""
             mistyped, noise = mass.copy(), {noise}
             mistyped[np.argmin(flipper)] *= 100

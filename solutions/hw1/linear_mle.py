@@ -53,7 +53,7 @@ FORMS = [
         "The N outputs have correlated Gaussian noise, with the (N, N) covariance `noise_cov`.",
         _correlated_mle,
         "noise_cov",
-        "factor = np.linalg.cholesky(noise_cov)\nX, y = np.linalg.solve(factor, X), np.linalg.solve(factor, y)",
+        "L = np.linalg.cholesky(noise_cov)\nX, y = np.linalg.solve(L, X), np.linalg.solve(L, y)",
         covariance,
         "0.15 * np.eye(len(mass)) + 0.01",
     ),
@@ -150,6 +150,6 @@ def declare(form: Form) -> CodeExercise:
             mistyped[np.argmin(flipper)] *= 100
             for name, masses in (("as measured", mass), ("one mistyped", mistyped)):
                 intercept, slope = linear_mle({given.listed("design, masses", form.example)})
-                print(f"{{name}}: mass = {{intercept:.2f}} + {{slope:.2f}} × flipper")
+                print(f"{{name}}: mass = {{intercept:.2f}} {{slope:+.2f}} × flipper")
         """,
     )

@@ -130,7 +130,7 @@ def declare(form: Form) -> CodeExercise:
             ),
             Mistake(
                 "squared_correlation",
-                "Your `r2` is a squared correlation, which does not notice predictions that are all too high.",
+                "Your `r2` is a squared correlation, which misses predictions that are all too high.",
                 {"1 - rss / tss": "np.corrcoef(y, y_hat)[0, 1] ** 2"},
             ),
             Mistake(

@@ -52,10 +52,10 @@ def declare(form: Model) -> CodeExercise:
                 {"lam * ": "len(y) * lam * "},
             ),
         ],
-        application_intro="The line from six birds, beside the line from all 333.",
+        application_intro="Six small birds get even the slope's sign wrong, and the line gives no warning.",
         application=f"""
             for birds in (weighed, np.arange(len(mass))):
                 intercept, slope = linear_map({form.example("birds")})
-                print(f"{{len(birds):3}} birds: mass = {{intercept:.2f}} + {{slope:.2f}} × flipper")
+                print(f"{{len(birds):3}} birds: mass = {{intercept:.2f}} {{slope:+.2f}} × flipper")
         """,
     )

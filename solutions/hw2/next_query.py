@@ -31,16 +31,23 @@ def declare(form: Form) -> CodeExercise:
     merit = "variances / costs" if priced else "variances"
     aim = "predictive variance" + " per unit of cost, where measuring row $m$ costs `costs[m]`" * priced
 
-    def reference(X_pool: Array, mean: Array, matrix: Array, width: float, costs: Any = 1.0) -> int:
+    def variances(X_pool: Array, mean: Array, matrix: Array, width: Any) -> Array:
         belief = gaussian.Gaussian(mean, shape.to_cov(matrix))
-        return int(np.argmax(linear.predictive(X_pool, belief, noise.precision(width)).variance / costs))
+        return linear.predictive(X_pool, belief, noise.precision(width)).variance
+
+    def reference(X_pool: Array, mean: Array, matrix: Array, width: float, costs: Any = 1.0) -> int:
+        return int(np.argmax(variances(X_pool, mean, matrix, width) / costs))
 
     def case(rng: Generator, M: int, D: int) -> tuple[Any, ...]:
         # Rows of about one length, so that the longest is seldom the answer.
         X_pool = rng.normal(size=(M, D))
         X_pool *= rng.uniform(0.8, 1.0, (M, 1)) / np.linalg.norm(X_pool, axis=1, keepdims=True)
-        costs = [rng.uniform(1, 4, M)] if priced else []
-        return X_pool, vector(rng, D), shape.from_cov(covariance(rng, D)), noise.draw(rng, M), *costs
+        arguments = X_pool, vector(rng, D), shape.from_cov(covariance(rng, D)), noise.draw(rng, M)
+        if not priced:
+            return arguments
+        # Every other case is a close call, which any error in the variances upsets.
+        costs = rng.uniform(1, 4, M) if (M + D) % 2 else variances(*arguments) * rng.uniform(1, 1.03, M)
+        return *arguments, costs
 
     return CodeExercise(
         id="next_query",

@@ -60,7 +60,7 @@ def declare(form: Model) -> CodeExercise:
                 {"np.linalg.inv(precision)": "np.linalg.pinv(beta * X.T @ X)"},
             ),
         ],
-        application_intro="How well is the slope known? Watch its error bar shrink as more birds are weighed.",
+        application_intro="The slope's error bar shrinks as more birds are weighed.",
         application=f"""
             for birds in (weighed, np.arange(0, len(mass), 10), np.arange(len(mass))):
                 centre, spread = posterior({form.example("birds")})

@@ -117,7 +117,8 @@ def declare(form: Form) -> CodeExercise:
             centre, spread = belief_mean, belief_cov
             for year in ("2007", "2008", "2009"):
                 birds = np.setdiff1d(np.flatnonzero(penguins["year"] == year), weighed)
-                noise, before = {noise.example(NOISE_PRECISION, "len(birds)")}, {prior.example.format("spread")}
+                noise = {noise.example(NOISE_PRECISION, "len(birds)")}
+                before = {prior.example.format("spread")}
                 centre, spread = posterior_general(design[birds], mass[birds], noise, centre, before)
                 print(f"after {{year}}: slope {{centre[1]:.3f}} ± {{2 * spread[1][1] ** 0.5:.3f}} kg")
         """,

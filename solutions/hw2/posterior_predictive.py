@@ -128,10 +128,11 @@ def declare(form: Form) -> CodeExercise:
         ],
         application_intro="If the model is right, about 95% of the birds lie within two standard deviations.",
         application=f"""
-            spread, noise = {shape.example.format("belief_cov")}, {noise.example(NOISE_PRECISION, "len(mass)")}
+            spread = {shape.example.format("belief_cov")}
+            noise = {noise.example(NOISE_PRECISION, "len(mass)")}
             guess, doubt = map(np.array, posterior_predictive(design, belief_mean, spread, noise{neutral}))
             for bird in (np.argmin(flipper), weighed[0], np.argmax(flipper)):
-                print(f"{{guess[bird]:.2f}} ± {{2 * doubt[bird] ** 0.5:.2f}} kg; it weighs {{mass[bird]:.2f}}")
-            print(f"{{np.mean((mass - guess) ** 2 < 4 * doubt):.0%}} of the birds are inside their error bars.")
+                print(f"{{guess[bird]:.2f}} ± {{2 * doubt[bird] ** 0.5:.2f}} kg; really {{mass[bird]:.2f}}")
+            print(f"{{np.mean((mass - guess) ** 2 < 4 * doubt):.0%}} of the birds are inside their bars.")
         """,
     )

@@ -19,7 +19,7 @@ FORMS = [
     Form(given.as_factor("chol"), tempered=True),
 ]
 
-TEMPERED = "First raise its density to the power $1/T$, where $T$ is `temperature`, and normalise it again."
+TEMPERED = "Before you draw, raise its density to the power 1 / `temperature`, and normalise it again."
 
 
 def declare(form: Form) -> CodeExercise:
@@ -98,12 +98,12 @@ def declare(form: Form) -> CodeExercise:
                 form.tempered,
                 Mistake(
                     "temperature_ignored",
-                    "What does the power 1/T do to the exponent of a Gaussian? Your draws ignore it.",
+                    "What does a power do to the exponent of a Gaussian? Your draws ignore it.",
                     first="temperature = 1",
                 ),
                 Mistake(
                     "temperature_scales_draws",
-                    "Your draws spread too far. Does T scale the variance or the standard deviation?",
+                    "Your draws spread too far. Which measure of width does the temperature scale?",
                     first="temperature = temperature**2",
                 ),
             ),

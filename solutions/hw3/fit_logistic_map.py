@@ -6,7 +6,7 @@ from autograder.declaring import CodeExercise, Group, Mistake, Optimum
 from lecture_lib import logistic
 from solutions import conventions as given
 from solutions.hw3._model import PRIOR_PRECISION, Model, prior_over
-from solutions.inputs import Array, Generator, scored
+from solutions.inputs import Array, Generator, labels, scored
 
 
 class Form(NamedTuple):
@@ -36,7 +36,8 @@ def declare(form: Form) -> CodeExercise:
 
     def case(rng: Generator, N: int, D: int, flips: int = 0) -> tuple[Any, ...]:
         w, X = scored(rng, N, D, 1.0)
-        y = (X @ w > 0).astype(int)
+        y = labels(rng, N)
+        X *= np.where((X @ w > 0) == y, 1, -1)[:, None]
         # An input that occurs with both labels keeps the classes from being separable.
         X, y = np.vstack([X, X[:flips]]), np.append(y, 1 - y[:flips])
         return X, model.coded(y), prior.draw(rng, D), *model.draw_extra(rng, len(X))
@@ -75,7 +76,6 @@ def declare(form: Form) -> CodeExercise:
                 "classes that overlap",
                 3,
                 lambda rng: [case(rng, 22, 3, flips=3), case(rng, 24, 4, flips=4), case(rng, 14, 1, flips=1)],
-                hint="Check that the gradient of your objective is near zero where you stop.",
             ),
             Group(
                 "classes that a plane separates",

@@ -73,7 +73,7 @@ def declare(form: Form) -> CodeExercise:
             prior.misread,
             Mistake(
                 "precision_returned",
-                "Your matrix grows as data arrive. Does a sharper peak mean a larger or a smaller covariance?",
+                "Your matrix grows as data arrive. Should a sharper peak mean a larger covariance?",
                 {"np.linalg.inv": ""},
             ),
             Mistake(
@@ -99,7 +99,7 @@ def declare(form: Form) -> CodeExercise:
             ),
             Mistake(
                 "examples_unweighted",
-                "Your matrix does not depend on `w_map`, as in linear regression. Where is the curvature taken?",
+                "Your matrix does not depend on `w_map`. Is this NLL equally curved everywhere?",
                 {"mu * (1 - mu) * ": ""},
             ),
             Mistake(

@@ -56,7 +56,7 @@ def declare(form: Model) -> CodeExercise:
         mistakes=[
             Mistake(
                 "gradient_of_log_likelihood",
-                "Your vector has the opposite sign: it is the gradient of the log likelihood, not of the NLL.",
+                "Your vector has the opposite sign. Is it the gradient of the log likelihood, or of the NLL?",
                 {"mu - y": "y - mu"},
             ),
             Mistake(
@@ -66,7 +66,7 @@ def declare(form: Model) -> CodeExercise:
             ),
             Mistake(
                 "sigmoid_left_out",
-                "You compare the labels with the scores, as in linear regression. What does this model predict?",
+                "You compare the labels with the scores themselves. What does this model predict?",
                 {"mu - y": "scores - y"},
             ),
             Mistake(
@@ -113,7 +113,7 @@ def declare(form: Model) -> CodeExercise:
             for step in range(201):
                 slope = np.asarray(logistic_grad(guess, design, {form.example_labels}{form.example_extra}))
                 if step % 50 == 0:
-                    print(f"step {{step:3}}: weights {{guess.round(2)}}, gradient {{np.linalg.norm(slope):.3f}}")
+                    print(f"step {{step:3}}: {{guess.round(2)}}, gradient {{np.linalg.norm(slope):.3f}}")
                 guess = guess - {3.0 if form.averaged else 0.01} * slope
         """,
     )

@@ -106,7 +106,7 @@ def declare(form: Model) -> CodeExercise:
         application_intro="The valley is long and narrow, which is why gradient descent took so many steps.",
         application=f"""
             bends, directions = np.linalg.eigh(logistic_hessian(fitted, design{form.example_extra}))
-            print(f"The steepest direction curves {{bends[-1] / bends[0]:.0f}} times as much as the flattest.")
+            print(f"One direction curves {{bends[-1] / bends[0]:.0f}} times as much as the flattest.")
             print(f"The flattest, {{directions[:, 0].round(2)}}, scales all the weights together.")
         """,
     )

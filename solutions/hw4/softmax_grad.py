@@ -58,7 +58,7 @@ def declare(form: Model) -> CodeExercise:
         mistakes=[
             Mistake(
                 "gradient_of_log_likelihood",
-                "Your matrix has the opposite sign: it is the gradient of the log likelihood, not of the NLL.",
+                "Your matrix has the opposite sign. Is it the gradient of the log likelihood, or of the NLL?",
                 {"return ": "return -"},
             ),
             Mistake(

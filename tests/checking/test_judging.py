@@ -1,0 +1,204 @@
+"""Judging and general diagnosis, on exercises that declare no mistakes."""
+
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from autograder.checking.in_process import judge_function
+from autograder.checking.judge import judge_values, not_defined
+from autograder.checking.plain import decode, encode
+from autograder.checking.suite import Suite
+from autograder.checking.targets import DrawnFrom
+from autograder.declaring import Close, CodeExercise, Group, Mistake
+from autograder.errors import CourseError
+from autograder.generating.tabulating import tabulate_code
+
+
+def cases(scale):
+    sizes = [(3, 2), (5, 3), (8, 4), (7, 2)]
+    return lambda rng: [(scale * rng.uniform(0.2, 1, size), *rng.uniform(1.5, 3, 2)) for size in sizes]
+
+
+def declare(reference, **changes):
+    fields = {
+        "id": "f",
+        "position": 1,
+        "title": "",
+        "statement": "",
+        "parameters": "A, gain, bias",
+        "returns": "",
+        "solution": "return gain * A + bias",
+        "groups": [Group("small", 3, cases(1)), Group("large", 1, cases(1000), extreme=True)],
+        "mistakes": [],
+    }
+    return CodeExercise(reference=reference, **fields | changes)
+
+
+def suite_of(reference, **changes):
+    table = tabulate_code(declare(reference, **changes), np.random.default_rng(0))
+    return Suite.from_table(json.loads(json.dumps(table)))
+
+
+def affine(A, gain, bias):
+    return gain * A + bias
+
+
+def total(A, gain, bias):
+    return affine(A, gain, bias).sum()
+
+
+def both(A, gain, bias):
+    return total(A, gain, bias), affine(A, gain, bias)
+
+
+def gram(A, gain, bias):
+    return gain * A.T @ A + bias * np.eye(A.shape[1])
+
+
+SUITE, PAIR = suite_of(affine), suite_of(both, results=["total", "entries"])
+
+
+@pytest.mark.parametrize(
+    ("reference", "slip", "mistake", "words"),
+    [
+        (affine, lambda right, A, gain: -right, "sign", "wrong sign"),
+        (affine, lambda right, A, gain: right.T, "transpose", "transpose"),
+        (gram, lambda right, A, gain: np.linalg.inv(right), "inverse", "inverse"),
+        (total, lambda right, A, gain: 1 / right, "inverse", "inverse"),
+        (affine, lambda right, A, gain: right**2, "square", "the square of"),
+        (affine, lambda right, A, gain: right**0.5, "root", "square root"),
+        (affine, lambda right, A, gain: np.log(right), "logarithm", "logarithm"),
+        (affine, lambda right, A, gain: np.exp(right), "exponential", "exponential"),
+        (affine, lambda right, A, gain: 1 - right, "complement", "one minus"),
+        (total, lambda right, A, gain: 2 * right, "factor", "always 2 times"),
+        (total, lambda right, A, gain: right / len(A), "factor", "divided by the number of rows of `A`"),
+        (total, lambda right, A, gain: right * gain, "factor", "multiplied by `gain`"),
+        (total, lambda right, A, gain: right * gain / 2, "factor", "0.5 times the right one, multiplied"),
+        (affine, lambda right, A, gain: right * A.sum(), "factor", "depends on the input"),
+        (total, lambda right, A, gain: right - 3, "offset", "too small by the same amount"),
+        (total, lambda right, A, gain: right + 0.9 * len(A), "offset", "proportion to the number of rows"),
+        (total, lambda right, A, gain: right + np.log(gain), "offset", "the logarithm of `gain`"),
+        (affine, lambda right, A, gain: right + A.sum(), "offset", "in every entry"),
+        (total, lambda right, A, gain: [right], "shape", "axis of length 1"),
+        (total, lambda right, A, gain: np.full(4, right / 4), "not_summed", "added up"),
+        (affine, lambda right, A, gain: right.clip(max=100), "extreme_inputs", "It fails on large"),
+        (affine, lambda right, A, gain: None, "nothing_returned", "`return`"),
+        (affine, lambda right, A, gain: right @ A, "shapes_clash", "ValueError"),
+        (affine, lambda right, A, gain: eval("missing"), "undefined_name", "NameError"),
+        (affine, lambda right, A, gain: right + np.sin(A), None, "wrong value"),
+        (total, lambda right, A, gain: right * A[0, 0], None, "wrong value"),
+        (affine, lambda right, A, gain: 0 * right, None, "wrong value"),
+        (affine, lambda right, A, gain: right * np.nan, None, "NaN"),
+        (affine, lambda right, A, gain: right + 1j, None, "complex"),
+        (affine, lambda right, A, gain: right[0], None, "shape (2,) where an array of shape (3, 2)"),
+        (affine, lambda right, A, gain: "right", None, "text"),
+    ],
+)
+def test_the_general_layer_names_a_slip_and_does_not_guess(reference, slip, mistake, words):
+    verdict = judge_function(
+        suite_of(reference), lambda A, gain, bias: slip(reference(A, gain, bias), A, gain)
+    )
+    assert verdict.score < verdict.max_score
+    assert verdict.mistake == mistake
+    assert words in verdict.message
+
+
+def test_swapped_arguments_and_results_are_named():
+    assert judge_function(SUITE, lambda A, bias, gain: affine(A, gain, bias)).mistake == "swapped_arguments"
+    assert judge_function(PAIR, lambda *arguments: both(*arguments)[::-1]).mistake == "swapped_results"
+
+
+def test_each_result_earns_its_share():
+    verdict = judge_function(PAIR, lambda *arguments: (total(*arguments), -affine(*arguments)))
+    assert (verdict.status, verdict.score) == ("partial", 2)
+    assert verdict.message.startswith("Your `total` is right.")
+
+
+def test_each_result_may_have_a_tolerance_of_its_own():
+    suite = suite_of(both, results=["total", "entries"], compare=(Close(rtol=0.1), Close()))
+    assert judge_function(suite, lambda *arguments: [1.01 * part for part in both(*arguments)]).score == 2
+
+
+def test_a_known_mistake_is_matched_by_behaviour_before_the_general_layer():
+    suite = suite_of(affine, mistakes=[Mistake("no_bias", "Is anything added?", {" + bias": ""})])
+    verdict = judge_function(suite, lambda A, gain, bias: [[gain * entry for entry in row] for row in A])
+    assert verdict.mistake == "no_bias"
+    assert verdict.message.endswith("Is anything added?")
+
+
+def test_answers_that_behave_alike_share_a_digest():
+    answers = [
+        lambda A, gain, bias: A * A,
+        lambda A, gain, bias: np.exp(2 * np.log(A)),
+        lambda A, gain, bias: A,
+    ]
+    first, second, other = (judge_function(SUITE, answer).behaviour for answer in answers)
+    assert first == second != other
+
+
+def test_a_stub_is_blank_but_a_call_to_another_stub_is_not():
+    def helper():
+        raise NotImplementedError
+
+    assert judge_function(SUITE, declare(affine).compile("raise NotImplementedError()")).status == "blank"
+    assert judge_function(SUITE, lambda *arguments: helper()).status == "error"
+    assert not_defined(SUITE).score == 0
+
+
+def test_an_object_equal_to_everything_earns_nothing():
+    class Agreeable:
+        def __eq__(self, other):
+            return True
+
+    assert judge_function(SUITE, lambda *arguments: Agreeable()).score == 0
+
+
+VALUES = st.recursive(
+    st.none()
+    | st.text(max_size=3)
+    | st.floats()
+    | st.integers()
+    | st.complex_numbers()
+    | arrays.arrays(float, arrays.array_shapes(min_dims=0, min_side=0, max_side=3)),
+    lambda inner: st.lists(inner, max_size=3),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.lists(VALUES, min_size=1, max_size=2), st.sampled_from([SUITE, PAIR, suite_of(total)]))
+def test_any_value_gets_a_verdict(values, suite):
+    returned = [decode(encode(values[index % len(values)])) for index in range(len(suite.cases))]
+    verdict = judge_values(suite, returned)
+    assert verdict.score == 0
+    assert verdict.message
+
+
+def test_moments_accept_right_samplers_and_refuse_near_misses():
+    rng, mean, cov = np.random.default_rng(0), np.array([1.0, -2.0]), np.array([[2.0, 0.9], [0.9, 0.6]])
+    target, factor = DrawnFrom(3000, mean, cov, np.full(2, 3.0)), np.linalg.cholesky(cov)
+    assert all(target.accepts(rng.multivariate_normal(mean, cov, 3000)) for _ in range(200))
+    assert not target.accepts(rng.multivariate_normal(mean, 1.4 * cov, 3000))
+    assert not target.accepts(mean + rng.choice([-1.0, 1.0], (3000, 2)) @ factor.T)
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"groups": []}, "at least one group"),
+        ({"groups": [Group("none", 1, lambda rng: [])]}, "has no case"),
+        ({"results": ["only"]}, "Leave it out"),
+        ({"compare": (Close(), Close())}, "one for each result"),
+        ({"solution": "return (A"}, "is not Python"),
+        ({"mistakes": [Mistake("stale", "", {"offset": ""})]}, "'offset', which is not there"),
+        ({"reference": lambda A, gain, bias: A / 0}, "not finite"),
+        ({"reference": lambda A: A}, "raised TypeError"),
+    ],
+)
+def test_a_faulty_declaration_is_refused_with_its_cause(changes, words):
+    with pytest.raises(CourseError, match=words):
+        suite_of(**{"reference": affine} | changes)

@@ -1,0 +1,48 @@
+import functools
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from autograder.checking.in_process import judge_function
+from autograder.checking.suite import Suite
+from autograder.declaring import CodeExercise
+from autograder.declaring.loading import assignment_names, load
+from autograder.generating.tabulating import tabulate_code
+
+ROOT = Path(__file__).parents[2]
+DECLARED = {name: load(ROOT, name) for name in assignment_names(ROOT)}
+CODE = {
+    forms[0].id: forms
+    for declared in DECLARED.values()
+    for forms in declared.forms
+    if isinstance(forms[0], CodeExercise)
+}
+
+
+def pytest_generate_tests(metafunc):
+    if "forms" in metafunc.fixturenames:
+        metafunc.parametrize("forms", CODE.values(), ids=CODE)
+    if "declared" in metafunc.fixturenames:
+        metafunc.parametrize("declared", DECLARED.values(), ids=DECLARED)
+
+
+@functools.cache
+def _suite(exercise, form, seed):
+    return Suite.from_table(tabulate_code(CODE[exercise][form], np.random.default_rng([form, seed])))
+
+
+@pytest.fixture(scope="session")
+def code_exercises():
+    return CODE
+
+
+@pytest.fixture(scope="session")
+def mark():
+    """Judge a function's body, or a function, as an answer to one form of an exercise."""
+
+    def mark(exercise, answer, form=0, seed=0):
+        function = CODE[exercise][form].compile(answer) if isinstance(answer, str) else answer
+        return judge_function(_suite(exercise, form, seed), function)
+
+    return mark
