@@ -1,6 +1,6 @@
 """The symbols that the derivations share, and the variants of each model that their forms choose among.
 
-Texts hold slots such as <beta>, which a model fills in its own notation: LaTeX has too many braces for f-strings.
+Texts hold slots such as <beta>, which a model fills in its own notation.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""Drawing the points at which answers are compared, and the values of the target and each known mistake there."""
+"""The points at which answers are compared, and the values there of the target and each known mistake."""
 
 from collections.abc import Mapping
 from types import SimpleNamespace
@@ -25,7 +25,9 @@ DIGITS = 11
 def tabulate(derivation: Derivation, rng: np.random.Generator) -> dict[str, Any]:
     try:
         table = _vocabulary(derivation)
-        samples = table["samples"] = [one for sizes in derivation.sizes for one in _samples(derivation, sizes, rng)]
+        samples = table["samples"] = [
+            one for sizes in derivation.sizes for one in _samples(derivation, sizes, rng)
+        ]
         table["rank"] = np.ndim(samples[0]["target"])
         for mistake in derivation.mistakes:
             for sample, value in zip(samples, _mistaken_values(table, mistake), strict=True):
@@ -60,7 +62,9 @@ def _vocabulary(derivation: Derivation) -> dict[str, Any]:
         "rows": {_key(symbol.rows): key for key, symbol in symbols.items() if symbol.rows},
         "functions": {_key(letter): name for letter, name in derivation.functions.items()},
         "labels": sorted(set(map(label_key, labels))),
-        "targets": sorted({key_of(head.letter, head.parts) for head in map(head_of, labels) if head and head.power == 1}),
+        "targets": sorted(
+            {key_of(head.letter, head.parts) for head in map(head_of, labels) if head and head.power == 1}
+        ),
         "varied": varied[0] if varied else "",
         "hints": {},
     }
@@ -69,11 +73,15 @@ def _vocabulary(derivation: Derivation) -> dict[str, Any]:
 def _key(latex: str) -> str:
     head = head_of(tuple(tokenise(latex)))
     if not head or head.parameters or head.power != 1:
-        raise CourseError(f"the symbol {latex} must be one letter, with an accent or a subscript if you like.")
+        raise CourseError(
+            f"the symbol {latex} must be one letter, with an accent or a subscript if you like."
+        )
     return key_of(head.letter, head.parts)
 
 
-def _samples(derivation: Derivation, sizes: Mapping[str, int], rng: np.random.Generator) -> list[dict[str, Any]]:
+def _samples(
+    derivation: Derivation, sizes: Mapping[str, int], rng: np.random.Generator
+) -> list[dict[str, Any]]:
     """One point; or, where constants are ignored, two that differ only through the named symbol."""
     seeds = {symbol.name: int(rng.integers(2**63)) for symbol in derivation.symbols}
     draws = [seeds, seeds | {derivation.up_to_constant_in: int(rng.integers(2**63))}]
@@ -87,7 +95,9 @@ def _sample(derivation: Derivation, sizes: Mapping[str, int], seeds: dict[str, i
         point.rng = np.random.default_rng(seeds[symbol.name])
         value = values[_key(symbol.latex)] = _plain(symbol.value(point), f"the symbol {symbol.name}")
         if np.shape(value) != tuple(sizes.get(size) for size in symbol.shape):
-            raise CourseError(f"{symbol.name} has the shape {np.shape(value)}, not {symbol.shape} with {dict(sizes)}.")
+            raise CourseError(
+                f"{symbol.name} has the shape {np.shape(value)}, not {symbol.shape} with {dict(sizes)}."
+            )
         setattr(point, symbol.name, np.array(value) if symbol.shape else value)
     return {"values": values, "target": _plain(derivation.reference(point), "the reference"), "mistakes": {}}
 

@@ -18,8 +18,8 @@ def declare(form: Regression) -> Derivation:
         title="Derive the posterior covariance",
         section="weight-posterior",
         statement=form.fill(r"""
-            The log posterior is quadratic in $w$, so the posterior is a Gaussian, $\mathcal N(\mu_N, \Sigma_N)$.
-            Its covariance says which directions of $w$ the data have pinned down.
+            The log posterior is quadratic in $w$, so the posterior is a Gaussian,
+            $\mathcal N(\mu_N, \Sigma_N)$. Its covariance says what the data have left open.
 
             <model> Derive $\Sigma_N$. Your result may use <given>, $N$, $D$ and $I$.
         """),
@@ -62,7 +62,7 @@ def declare(form: Regression) -> Derivation:
             form.wrong(
                 "ridge_matrix",
                 f"<beta> ({data} + <lambda> I)^{{-1}}",
-                "This is the matrix of ridge regression. A factor that cancels in the mean does not cancel here.",
+                "This is ridge regression's matrix. A factor that cancels in the mean does not cancel here.",
             ),
         ],
     )

@@ -44,7 +44,7 @@ def declare(form: Regression) -> Derivation:
             form.wrong(
                 "precision_for_covariance",
                 rf"\Sigma_N^{{-1}} {PULL}",
-                "Matching the linear terms gives the precision times the mean. How do you get the mean alone?",
+                "The linear terms give the precision times the mean. How do you get the mean alone?",
             ),
             form.wrong(
                 "unsolved", PULL, "This is the coefficient of w in the log posterior. One step is left."

@@ -22,10 +22,11 @@ def declare(form: Classification) -> Derivation:
         title="Derive the gradient",
         section="logistic-gradient",
         statement=form.fill(r"""
-            No formula gives the best weights here, so an optimiser must walk downhill. It needs the slope, and
-            nearly everything in it cancels.
+            No formula gives the best weights here, so an optimiser must walk downhill. It needs the slope,
+            and nearly everything in it cancels.
 
-            <model> Derive the gradient $\nabla_w L$, **as a column vector**. Your result may use <given>.
+            <model> Derive the gradient $\nabla_w L$, **as a column vector**.
+            Your result may use <given>.
         """),
         symbols=form.symbols,
         functions=SIGMOID,

@@ -60,12 +60,12 @@ def declare(form: Classification) -> Derivation:
             form.wrong(
                 "inner_product",
                 r"\sum_{n=1}^N <weight> \mu_n (1 - \mu_n) x_n^\top x_n",
-                "The Hessian has an entry for each pair of weights. Which product of a column with itself does?",
+                "The Hessian has an entry for each pair of weights. Which product of two columns does?",
             ),
             form.wrong(
                 "sigmoid_slope_left_out",
                 total(r"x_n x_n^\top"),
-                "This is the Hessian of squared error. How does a predicted probability change with its score?",
+                "This is the Hessian of squared error. How does a probability change with its score?",
             ),
             form.wrong(
                 "half_of_the_slope",

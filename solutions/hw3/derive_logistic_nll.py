@@ -32,7 +32,7 @@ def declare(form: Classification) -> Derivation:
         labels=NLL_LABELS,
         points=2,
         solution=form.fill(rf"""
-            A label has probability $\mu_n$ if it is 1, and $1 - \mu_n$ if it is 0. Exponents choose between them.
+            A label has probability $\mu_n$ if it is 1, and $1 - \mu_n$ if it is 0. So
 
             $$\begin{{aligned}}
             L(w) &= {likelihood} \\
@@ -43,7 +43,7 @@ def declare(form: Classification) -> Derivation:
             form.wrong(
                 "log_likelihood",
                 cross_entropy.removeprefix("-"),
-                "The logarithm of a probability is negative. Should a better fit make a loss larger, or smaller?",
+                "The logarithm of a probability is negative. Should a better fit raise a loss, or lower it?",
             ),
             form.wrong(
                 "class_0_left_out",

@@ -39,8 +39,14 @@ def is_square(value: Value) -> bool:
 
 
 def add(left: Value, right: Value) -> Value:
-    if left.shape == right.shape or (not left.ndim and is_vector(right)) or (not right.ndim and is_vector(left)):
+    if (
+        left.shape == right.shape
+        or (not left.ndim and is_vector(right))
+        or (not right.ndim and is_vector(left))
+    ):
         return left + right
+    if not left.any() or not right.any():
+        return left if left.any() else right  # 0 is of whatever size fits
     raise ShapeMisfit("it adds {} to {}", right, left)
 
 
@@ -153,9 +159,11 @@ FUNCTIONS: dict[str, Callable[[Value], Value]] = {
     "cosh": np.cosh,
     "sigmoid": _sigmoid,
     "sigmoid'": lambda value: _sigmoid(value) * _sigmoid(-value),
+    "iszero": lambda value: (value == 0) * np.float64(1),
     "softplus": lambda value: np.logaddexp(0, value),
     "sqrt": lambda value: power(value, np.float64(0.5)),
     "inv": inverse,
+    "pinv": pseudoinverse,
     "det": determinant,
     "logdet": lambda value: np.log(determinant(value)),
     "tr": trace,

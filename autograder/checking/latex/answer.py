@@ -48,13 +48,17 @@ class Answer:
         return label_key(tokens) in self.table["labels"]
 
     def _put_the_result_last(self, chain: Chain) -> None:
-        """Take away a closing `= 0` or `=: A`, and turn round a chain that has its label on the right."""
+        """Take away a closing `= 0`, `=: A` or `= Var[y]`, and move a label from the right to the left."""
         members = chain.members
         while len(members) > 2 and [token.text for token in members[-1]] == ["0"]:
             members.pop()
+        if len(members) > 2 and members[-1][0].kind == "OPERATION" and self.is_label(members[0]):
+            members.pop()
         head = head_of(members[-1])
         meanings = self.names.meanings(key_of(head.letter, head.parts), chain) if head else []
-        if any(meaning.on_the_left for meaning in meanings) and (self.is_label(members[0]) or len(members) > 2):
+        if any(meaning.on_the_left for meaning in meanings) and (
+            self.is_label(members[0]) or len(members) > 2
+        ):
             return
         is_new = head and head.power == 1 and not self.names.is_given(head)
         if chain.is_equation and (self.is_label(members[-1]) or is_new):

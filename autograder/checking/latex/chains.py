@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import pairwise
 
 from .lexing import tokenise
 from .problems import MAX_CHARACTERS, MAX_FORMULAS, TooLarge
 from .regions import regions
-from .tokens import CLOSERS, OPENERS, Token, Tokens, bracketed, label_key
+from .tokens import CLOSERS, OPENERS, Token, Tokens, bracketed, is_condition, label_key
 
 _SEPARATORS = ("BREAK", "GAP", "THEN", "PROSE", "COMMA", "STOP", "ASIDE")
 _LEADS_ON = re.compile(r"\b(so|thus|hence|therefore|then|gives?|giving|get)\b", re.IGNORECASE)
-_NAMING = re.compile(r"\s*(be|is|denotes?|stands? for|for)( the (\w+ )?(matrix|vector|scalar))?\s*", re.IGNORECASE)
+_NAMED_IN_WORDS = re.compile(r"\b(?:where|with) (?:the )?(\w+)\.? *$")
+_NAMING = re.compile(
+    r"\s*(be|is|denotes?|stands? for|for)( the (\w+ )?(matrix|vector|scalar))?\s*", re.IGNORECASE
+)
 
 
 @dataclass(eq=False)
@@ -19,8 +23,9 @@ class Chain:
     members: list[Tokens]  # a left-hand side, which may be empty, then each right-hand side
     displayed: bool
     lead_in: str = ""  # the words between the chain before and this one
-    aside: bool = False  # written beside a step, or under a brace
-    is_equation: bool = field(default=True, repr=False)
+    aside: bool = False  # written beside a step
+    is_equation: bool = True
+    is_note: bool = False  # written under a brace or in a bracketed remark, so never the result
 
 
 @dataclass
@@ -38,12 +43,11 @@ def read_chains(text: str, labels: Collection[str]) -> list[Chain]:
     current: Chain | None = None
     for piece in _pieces(text):
         members = _members(piece.tokens)
+        if not members[0] and len(members) > 1 and (named := _NAMED_IN_WORDS.search(piece.words)):
+            members[0] = tuple(tokenise(rf"\text{{{named[1]}}}"))
         if current and _runs_on(current, piece, members):
-            if not current.aside or "BREAK" not in piece.after:
-                current.members[-1] += members[0]
-                current.members += members[1:]
-                continue
-            current = _resumed(chains, current, piece, labels)
+            if current.aside and "BREAK" in piece.after:
+                current = _resumed(chains, current, piece, labels)
             current.members[-1] += members[0]
             current.members += members[1:]
         elif current and not members[0] and len(members) > 1:
@@ -53,6 +57,7 @@ def read_chains(text: str, labels: Collection[str]) -> list[Chain]:
         elif members[0] or len(members) > 1:
             beside = not piece.after & {"BREAK", "REGION", "THEN"} and not _LEADS_ON.search(piece.words)
             current = Chain(members, piece.displayed, piece.words, beside or "ASIDE" in piece.after)
+            current.is_note = "ASIDE" in piece.after
             chains.append(current)
         if len(chains) > MAX_FORMULAS:
             raise TooLarge(f"it has more than {MAX_FORMULAS} formulas")
@@ -90,8 +95,13 @@ def _runs(tokens: list[Token]) -> Iterator[Token | list[Token]]:
     """The separators outside all brackets, and the runs of tokens between them."""
     run: list[Token] = []
     opened: list[int] = []
+    remarks: list[Token] = []  # words in brackets, which may hold a definition
     for at, token in enumerate(tokens):
-        following = next((one.kind for one in tokens[at + 1 : at + 4] if one.kind not in ("BREAK", "GAP")), "")
+        following = next(
+            (one.kind for one in tokens[at + 1 : at + 4] if one.kind not in ("BREAK", "GAP")), ""
+        )
+        if token.kind == "GAP" and following == "EQUALS" and run:
+            continue
         if token.kind == "BREAK" and following == "EQUALS":
             opened.clear()  # a bracket left open spoils one step, not all that follow
         if token.kind == "STOP" and token.text == "." and run and _is_a_product(token):
@@ -105,14 +115,23 @@ def _runs(tokens: list[Token]) -> Iterator[Token | list[Token]]:
                 opened.append(len(run) - 1)
             elif token.kind in CLOSERS and opened:
                 start = opened.pop()
-                if any(one.kind == "PROSE" for one in run[start:]) and run[start].kind == "OPEN":
-                    del run[start:]  # a remark in brackets
+                kinds = {one.kind for one in run[start:]}
+                is_relation = not start and kinds & {"EQUALS", "RELATION"} and not is_condition(run[1:-1])
+                if ("PROSE" in kinds or is_relation) and run[start].kind == "OPEN":
+                    remarks += [Token("ASIDE"), *run[start + 1 : -1]]
+                    del run[start:]
     if run:
         yield run
+    if remarks:
+        yield from _runs(remarks)
 
 
 def _is_a_product(stop: Token) -> bool:
-    return bool(re.match(r"\.(?:[A-Za-z(]| *\\(?:math|bold|vec|frac|sum|log|left|sigma|mu|beta)| [a-z]_)", stop.source))
+    return bool(
+        re.match(
+            r"\.(?:[A-Za-z(]| *\\(?:math|bold|vec|frac|sum|log|left|sigma|mu|beta)| [a-z]_)", stop.source
+        )
+    )
 
 
 def _members(tokens: list[Token]) -> list[Tokens]:
@@ -152,7 +171,7 @@ def _resumed(chains: list[Chain], current: Chain, piece: _Piece, labels: Collect
     main = [chain for chain in chains if not chain.aside] or chains
     if not piece.after & {"BREAK", "REGION"}:
         return current
-    if "PROSE" not in piece.after or "REGION" not in piece.after:
+    if "REGION" not in piece.after or ("PROSE" not in piece.after and main[-1].displayed == piece.displayed):
         return main[-1]
     shown = [chain for chain in main if chain.displayed] or main
     return next((chain for chain in reversed(shown) if label_key(chain.members[0]) in labels), shown[-1])
@@ -160,16 +179,22 @@ def _resumed(chains: list[Chain], current: Chain, piece: _Piece, labels: Collect
 
 def _defined_in_words(chains: list[Chain]) -> Iterator[Chain]:
     """Read "let A be …" and "S is the diagonal matrix with entries …" as equations."""
-    for at, (name, meaning) in enumerate(zip(chains, chains[1:], strict=False)):
+    for at, (name, meaning) in enumerate(pairwise(chains)):
         if len(name.members) > 1 or len(name.members[0]) > 2 or name.members[0][0].kind != "LETTER":
             continue
         # In "S is the N × N matrix whose n-th diagonal entry is …", small formulas come between.
         later = chains[at + 1 : at + 5]
-        entry = next((one for one in later if any(token.kind == "SUBSCRIPT" for token in one.members[-1])), None)
-        words = name.lead_in[-40:] + "".join(one.lead_in for one in later[: later.index(entry) + 2 if entry else 0])
+        entry = next(
+            (one for one in later if any(token.kind == "SUBSCRIPT" for token in one.members[-1])), None
+        )
+        words = name.lead_in[-40:] + "".join(
+            one.lead_in for one in later[: later.index(entry) + 2 if entry else 0]
+        )
         if entry and "diagonal" in words and name.members[0][0].text[0].isupper() and not name.members[0][1:]:
             diagonal = (Token("FUNCTION", "diag"), *bracketed(entry.members[-1]))
-            if entry.members[0][:1] and (len(entry.members) == 1 or entry.members[0][0].text != name.members[0][0].text):
+            if entry.members[0][:1] and (
+                len(entry.members) == 1 or entry.members[0][0].text != name.members[0][0].text
+            ):
                 yield Chain([name.members[0], diagonal], displayed=False, aside=True)
         elif len(meaning.members) == 1 and _NAMING.fullmatch(meaning.lead_in):
             meaning.members = [name.members[0], *meaning.members]

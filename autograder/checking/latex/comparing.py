@@ -16,6 +16,7 @@ from .tokens import Tokens
 
 TOLERANCE = 1e-7
 _ROUNDED = 1e-3  # as near as a constant written in decimals comes
+_STRAINED = "its notation is too loose to be sure of; add brackets, or write out the inverse or the norm"
 
 Kind = Literal["right", "unsure", "differs", "misfit", "restates"]
 
@@ -45,8 +46,12 @@ def values_of(evaluator: Evaluator, tree: Node, samples: range) -> list[Value]:
 
 
 def changes(table: dict[str, Any], values: list[Value]) -> list[Value]:
-    """What is compared. Where constants are ignored, points come in pairs and only the change within a pair counts."""
-    return [second - first for first, second in zip(values[::2], values[1::2], strict=True)] if table["varied"] else values
+    """Where constants are ignored, points come in pairs, and only the change within a pair is compared."""
+    return (
+        [second - first for first, second in zip(values[::2], values[1::2], strict=True)]
+        if table["varied"]
+        else values
+    )
 
 
 def agree(values: list[Value], wanted: list[Value], tolerance: float = TOLERANCE) -> bool:
@@ -74,9 +79,6 @@ def examine(answer: Answer, chain: Chain, formula: Tokens, is_result: bool = Tru
     return _second_opinion(best, formula) if is_result and best.kind == "differs" else best
 
 
-_STRAINED = "it is right only if it means something other than it says; add brackets, or write out the inverse or the norm"
-
-
 def _under(reading: Reading, evaluator: Evaluator, formula: Tokens, is_result: bool) -> Finding:
     table = evaluator.table
     first = 2 if table["varied"] else 1
@@ -89,7 +91,18 @@ def _under(reading: Reading, evaluator: Evaluator, formula: Tokens, is_result: b
         if is_result and agree(changes(table, values), wanted, _ROUNDED):
             values += values_of(evaluator, tree, range(first, len(table["samples"])))
     except NoValue as problem:
-        kind: Kind = "misfit" if isinstance(problem, Misfit) else "restates" if isinstance(problem, Restates) else "unsure"
+        kind: Kind = (
+            "misfit"
+            if isinstance(problem, Misfit)
+            else "restates"
+            if isinstance(problem, Restates)
+            else "unsure"
+        )
+        kind = (
+            "unsure"
+            if kind == "misfit" and evaluator.has_guessed and isinstance(problem, ShapeMisfit)
+            else kind
+        )
         return Finding(kind, _explained(problem, table))
     is_right = agree(changes(table, values), wanted)
     if evaluator.has_constant and not table["varied"] and (is_right or not is_result):

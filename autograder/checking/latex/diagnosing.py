@@ -29,7 +29,9 @@ def diagnose(finding: Finding) -> Diagnosis:
         values = _everywhere(evaluator, finding.tree)
     except NoValue:
         return Diagnosis("It is not well formed for every size.")
-    behaviour = _digest([(value.shape, [f"{x + 0.0:.3g}" for x in np.ravel(value)[:8].round(9)]) for value in values])
+    behaviour = _digest(
+        [(value.shape, [f"{x + 0.0:.3g}" for x in np.ravel(value)[:8].round(9)]) for value in values]
+    )
     text = _how(values, evaluator, finding.tree)
     for name, hint in table["hints"].items():
         if agree(values, changes(table, targets(table, name))):
@@ -51,17 +53,23 @@ def _how(values: list[Value], evaluator: Evaluator, tree: Node) -> str:
     if agree([value.T for value in values], wanted):
         return "It is the transpose of what was asked for."
     if any(value.shape != target.shape for value, target in zip(values, wanted, strict=True)):
-        return f"It is {shape_name(values[0].shape, table)}, but should be {shape_name(wanted[0].shape, table)}."
+        return (
+            f"It is {shape_name(values[0].shape, table)}, but should be {shape_name(wanted[0].shape, table)}."
+        )
     if not all(np.isfinite(value).all() for value in values):
-        return "It has no finite value: look for a division by zero, or the logarithm or root of a negative number."
+        return "It has no finite value: look for a division by zero, or the log of a negative number."
     if agree([-value for value in values], wanted):
         return "It has the wrong sign."
     with contextlib.suppress(NoValue):
-        if (is_square(values[0]) or not values[0].ndim) and agree([inverse(value) for value in values], wanted):
+        if (is_square(values[0]) or not values[0].ndim) and agree(
+            [inverse(value) for value in values], wanted
+        ):
             return "It is the inverse of what was asked for."
     if evaluator.has_constant and not table["varied"]:
         return "Every term counts here, so write the constant out."
-    ratios = [np.sum(value * target) / np.sum(value * value) for value, target in zip(values, wanted, strict=True)]
+    ratios = [
+        np.sum(value * target) / np.sum(value * value) for value, target in zip(values, wanted, strict=True)
+    ]
     if agree([ratios[0] * value for value in values], wanted):
         return "It is off by a constant factor."
     if values[0].ndim and agree([ratio * value for ratio, value in zip(ratios, values, strict=True)], wanted):
@@ -73,7 +81,9 @@ def _how(values: list[Value], evaluator: Evaluator, tree: Node) -> str:
 
 def _by_symbol(values: list[Value], wanted: list[Value], evaluator: Evaluator) -> str:
     table = evaluator.table
-    points = [evaluator.answer.values(at) for at in range(0, len(table["samples"]), 2 if table["varied"] else 1)]
+    points = [
+        evaluator.answer.values(at) for at in range(0, len(table["samples"]), 2 if table["varied"] else 1)
+    ]
     gaps = [target - value for value, target in zip(values, wanted, strict=True)]
     for key in (key for key, value in points[0].items() if not value.ndim):
         for exponent in (1, -1):

@@ -34,13 +34,17 @@ def read_back(table: dict[str, Any], text: str) -> str:
     with np.errstate(all="ignore"):
         try:
             findings, _ = _examined(table, text)
-            lines = [
-                f"{number}. {f'${printed(one.tree)}$ ' if one.tree else ''}{_STEP_WORDS.get(one.kind, 'not checked')}"
-                for number, one in enumerate(findings, start=1)
-            ]
+            lines = [f"{number}. {_shown(one)}" for number, one in enumerate(findings, start=1)]
         except (TooLarge, RecursionError) as problem:
             return _refusal(problem)
-    return "\n".join(["**Your steps, as they were read.** The last is the result.", "", *lines]) if lines else ""
+    return (
+        "\n".join(["**Your steps, as they were read.** The last is the result.", "", *lines]) if lines else ""
+    )
+
+
+def _shown(step: Finding) -> str:
+    formula = f"${printed(step.tree)}$ " if step.tree else ""
+    return formula + _STEP_WORDS.get(step.kind, "not checked")
 
 
 def _refusal(problem: Exception) -> str:
@@ -64,13 +68,25 @@ def _verdict(findings: list[Finding], chain: Chain | None, points: float) -> Ver
     slip = ""
     if step and step < len(findings):
         slip = f" The first wrong step is number {step}, “{quoted(chain.members[step])}”."
-        slip += "" if result.is_wrong and _same_slip(findings[step - 1], result) else f" {diagnose(findings[step - 1]).text}"
+        slip += (
+            ""
+            if result.is_wrong and _same_slip(findings[step - 1], result)
+            else f" {diagnose(findings[step - 1]).text}"
+        )
     if result.kind == "right":
         return Verdict("correct", points, points, f"The result is right.{slip}", wrong_step=step)
     if result.kind == "unsure":
-        return Verdict("review", None, points, f"The result was not checked, because {result.reason}.{slip}", wrong_step=step)
+        return Verdict(
+            "review",
+            None,
+            points,
+            f"The result was not checked, because {result.reason}.{slip}",
+            wrong_step=step,
+        )
     if result.kind == "restates":
-        message = f"The result only restates the question: {result.reason}. Write it in the given symbols.{slip}"
+        message = (
+            f"The result only restates the question: {result.reason}. Write it in the given symbols.{slip}"
+        )
         return Verdict("wrong", 0, points, message, wrong_step=step, behaviour="restates")
     found = diagnose(result)
     message = f"The result is not right. {found.text}{slip}"

@@ -2,17 +2,14 @@
 
 import re
 
+from . import layouts
 from . import vocabulary as words
+from .lexemes import LEXEME, WORDS, symbol
 from .problems import MAX_NESTING, TooLarge
-from .tokens import QUOTED_LENGTH, SCRIPTS, Token, braced, bracketed, superscript
+from .tokens import QUOTED_LENGTH, SCRIPTS, Token, braced, bracketed, indicator, is_condition, superscript
 
-_PLAIN_GREEK = {name for name in words.GREEK if len(name) > 3} | {"mu", "pi"}
-_WORDS = {*words.FUNCTIONS, *words.OPERATIONS, *words.NAMES, *words.CONNECTIVES, *_PLAIN_GREEK, "sum", "prod"}
-_LEXEME = re.compile(
-    r"\\(?:begin|end)\s*\{[A-Za-z*]*\}|\\\\(?:\[[-\d. ]+[a-z]{2}\])?|\\(?:left|right)\s*\.|\\[A-Za-z]+|\\.|i\.e\."
-    rf"|(?<![A-Za-z])(?:(?<![_^])[A-Za-z][a-z]{{3,}}(?![A-Z])|(?:{'|'.join(sorted(_WORDS))}|Let|The|We|So|Now|test)(?![A-Za-z]))"
-    r"|log|exp|\d*\.\d+|\d+|\.\.\.|\.\*|\.T\b|\*\*|<=>|[:=<>]=|=[:>]|->|\|\||\n|\S",
-    re.DOTALL,
+_LIMITS = re.compile(
+    r"\\\w+?\s*(\\limits)?_\s*(\{\s*[a-z]\s*=|\{?[a-z]\}?\s*\^\{?[A-SU-Z]|\{?[i-n]\}? *[^^=\s].*_\{?[i-n])"
 )
 _WRAPPERS = {r"\norm": "BARS", r"\abs": "BAR"}
 
@@ -26,7 +23,9 @@ def tokenise(text: str, lines_break: bool = False) -> list[Token]:
 class _Lexer:
     def __init__(self, text: str, lines_break: bool) -> None:
         self.text = text
-        found = [(match[0], match.start()) for match in _LEXEME.finditer(text) if lines_break or match[0] != "\n"]
+        found = [
+            (match[0], match.start()) for match in LEXEME.finditer(text) if lines_break or match[0] != "\n"
+        ]
         self.pending = found[::-1]
         self.depth = 0
         self.in_script = 0
@@ -89,7 +88,7 @@ class _Lexer:
         source = self.text[start : start + QUOTED_LENGTH]
         tokens = self.structure(lexeme, source, before)
         self.depth -= 1
-        return [_symbol(lexeme, source, bool(self.in_script))] if tokens is None else tokens
+        return [symbol(lexeme, source, bool(self.in_script))] if tokens is None else tokens
 
     def structure(self, lexeme: str, source: str, before: list[Token]) -> list[Token] | None:
         """The tokens of a lexeme that takes arguments or leaves no trace; None for any other."""
@@ -112,13 +111,17 @@ class _Lexer:
             return self.worded(self.raw_argument(), lexeme in words.TEXT_FONTS, source, before)
         if lexeme in words.ACCENTS:
             inner = self.argument()
-            return [Token("LETTER", f"{words.ACCENTS[lexeme]} {one.text}", source) for one in inner[:1]] + inner[1:]
+            return [
+                Token("LETTER", f"{words.ACCENTS[lexeme]} {one.text}", source) for one in inner[:1]
+            ] + inner[1:]
         if lexeme in words.FRACTIONS:
             return [Token("FRACTION", "frac", source), *braced(self.argument()), *braced(self.argument())]
         if lexeme == r"\sqrt" and self.peek() != "(":
             degree = self.until("]") if self.take("[") else [Token("NUMBER", "2")]
             return [Token("ROOT", "root", source), *braced(degree), *braced(self.argument())]
-        if lexeme in (r"\sum", r"\prod", "sum", "prod") or (lexeme in (r"\Sigma", r"\Pi") and _is_limit(source)):
+        if lexeme in (r"\sum", r"\prod", "sum", "prod") or (
+            lexeme in (r"\Sigma", r"\Pi") and self.is_limit(source)
+        ):
             return self.big_operator("prod" if "p" in lexeme.lower() else "sum", source)
         if lexeme in (r"\underbrace", r"\overbrace", r"\underbracket"):
             return self.annotated()
@@ -127,7 +130,7 @@ class _Lexer:
             return [Token("THEN")] if lexeme.startswith(r"\x") else self.argument()
         if lexeme in _WRAPPERS:
             return [Token(_WRAPPERS[lexeme], "|"), *bracketed(self.argument()), Token(_WRAPPERS[lexeme], "|")]
-        return self.environment(lexeme, source) if lexeme.startswith(r"\begin") else None
+        return self.environment(lexeme, source, before) if lexeme.startswith(r"\begin") else None
 
     def group(self, inner: list[Token], before: list[Token]) -> list[Token]:
         """Braces do not show, so they group only what a power or a function applies to."""
@@ -147,21 +150,35 @@ class _Lexer:
 
     def worded(self, text: str, is_text: bool, source: str, before: list[Token]) -> list[Token]:
         word = re.sub(r"\\[,;! ]|\\(?:text|math)(?:bf|rm|it|sf)|[{}~]", " ", text).strip()
-        last = next((token.kind for token in reversed(before) if token.kind != "OPEN"), "BREAK")
+        last = next((token.kind for token in reversed(before) if token.kind not in ("OPEN", "GAP")), "BREAK")
         if last == "SIGN" and words.CONSTANT_TERMS.search(word) and " " in word:
             while self.pending and self.peek() not in (")", r"\right", "}", "\\\\", "=", "+", "-", ",", "\n"):
-                self.next([]) if not self.peek().startswith(r"\end") else self.pending.pop()
+                self.next([])
             return [Token("CONSTANT", "const", source)]
         if re.fullmatch(r"[A-Za-z]+\.?", word) and word.lower() not in words.CONNECTIVES:
-            token = _symbol(word.rstrip("."), source, in_script=True)
-            if token.kind != "LETTER" or len(word) > 2 or word in _WORDS or self.in_script:
+            token = symbol(word.rstrip("."), source, in_script=True)
+            if (
+                token.kind != "LETTER"
+                or token.text != word
+                or len(word) > 2
+                or word in WORDS
+                or self.in_script
+            ):
                 return [token]
-        if len(word) < 2 or not (is_text or " " in word or word.lower() in words.CONNECTIVES) or word[0] == "\\":
+        if (
+            len(word) < 2
+            or not (is_text or " " in word or word.lower() in words.CONNECTIVES)
+            or word[0] == "\\"
+        ):
             return self.nested(word)
-        if last == "BREAK" and self.peek() == "=":
+        if last == "BREAK" and "=" in [lexeme for lexeme, _ in self.pending[-2:]] and self.peek() in "&=":
             return [Token("LETTER", word, source)]
         pieces = enumerate(word.split("$"))
-        return [token for at, piece in pieces for token in (self.nested(piece) if at % 2 else [Token("PROSE", piece)])]
+        return [
+            token
+            for at, piece in pieces
+            for token in (self.nested(piece) if at % 2 else [Token("PROSE", piece)])
+        ]
 
     def nested(self, text: str) -> list[Token]:
         lexer = _Lexer(text, lines_break=False)
@@ -170,38 +187,41 @@ class _Lexer:
 
     def big_operator(self, name: str, source: str) -> list[Token]:
         limits: dict[str, tuple[str, ...]] = {"_": (), "^": ()}
+        condition: list[Token] = []
         while mark := self.take("_", "^", r"\limits", r"\nolimits"):
             if mark in limits:
-                limits[mark] = _parts(self.script())
+                script = [token for token in self.script() if token.kind not in ("OPEN", "CLOSE")]
+                if name == "sum" and is_condition(script[-4:]) and script[-3].kind == "SUBSCRIPT":
+                    condition, script = indicator(script[-4:]), [script[-3]]
+                limits[mark] = _parts(script)
         if len(limits["_"]) == 1 and limits["_"][0].isupper() and name == "sum" and not _has_index(self.text):
-            power = superscript([_symbol(part, source, True) for part in limits["^"]], source) if limits["^"] else []
+            power = (
+                superscript([symbol(part, source, True) for part in limits["^"]], source)
+                if limits["^"]
+                else []
+            )
             return [Token("LETTER", "Sigma", source), Token("SUBSCRIPT", "_", source, limits["_"]), *power]
-        return [Token(name.upper(), "".join(limits["^"]), source, limits["_"])]
+        return [Token(name.upper(), "".join(limits["^"]), source, limits["_"]), *condition]
 
     def annotated(self) -> list[Token]:
         inner = self.argument()
         note = [token for token in self.script() if token.kind != "EQUALS"] if self.take("_", "^") else []
-        if note and note[0].kind == "LETTER" and all(token.kind == "SUBSCRIPT" for token in note[1:]):
+        if note and note[0].kind == "LETTER":
             self.asides += [Token("ASIDE"), *note, Token("EQUALS", "="), *inner]
         return bracketed(inner)
 
-    def environment(self, lexeme: str, source: str) -> list[Token]:
+    def is_limit(self, source: str) -> bool:
+        """Whether a capital Sigma or Pi is meant as a sum or a product."""
+        return bool(_LIMITS.match(source)) and r"\sum" not in self.text
+
+    def environment(self, lexeme: str, source: str, before: list[Token]) -> list[Token]:
         if re.search("array|alignat|alignedat", lexeme) and "eqn" not in lexeme:
             self.raw_argument()
-        if not re.search("matrix|cases", lexeme):
+        if "matrix" not in lexeme and not ("cases" in lexeme and before):
             return []
-        body = re.sub(r"\\\\", "&", self.text[self.pending[-1][1] :].partition(r"\end")[0]) if self.pending else ""
-        self.until(r"\end")
-        cells = [cell for cell in body.split("&") if not re.fullmatch(r"\s*(0|\\[a-z]?dots)?\s*", cell)]
-        if len(cells) < 2 or "dots" not in body or "cases" in lexeme:
-            return [Token("UNKNOWN", lexeme, source)]
-        comma = Token("COMMA", ",")
-        ends = bracketed([*self.nested(cells[0]), comma, Token("DOTS"), comma, *self.nested(cells[-1])])
-        return bracketed([Token("FUNCTION", "diag"), *ends]) if r"\ddots" in body else ends
-
-
-def _is_limit(source: str) -> bool:
-    return bool(re.match(r"\\\w+?\s*(\\limits)?_\s*(\{\s*[a-z]\s*=|\{?[a-z]\}?\s*\^\{?[A-SU-Z]|\{?[i-n]\}? *[^^=\s].*_\{?[i-n])", source))
+        rows = layouts.cells(self.until(r"\end"))
+        read = layouts.cases(rows) if "cases" in lexeme else layouts.matrix(rows)
+        return read or [Token("UNKNOWN", lexeme, source)]
 
 
 def _has_index(text: str) -> bool:
@@ -212,26 +232,3 @@ def _has_index(text: str) -> bool:
 def _parts(tokens: list[Token]) -> tuple[str, ...]:
     parts = (token.parts or (token.text,) for token in tokens if token.kind not in ("COMMA", "OPEN", "CLOSE"))
     return tuple(part for several in parts for part in several)
-
-
-def _symbol(lexeme: str, source: str, in_script: bool) -> Token:
-    name = re.sub(r"^\\(?:var|up)?(?=[A-Za-z]{2})", "", lexeme)
-    if lexeme == "\n" or lexeme.startswith("\\\\"):
-        return Token("BREAK", "", source)
-    if lexeme in ("'", ".T"):
-        return Token("TRANSPOSE", "T", source)
-    if lexeme in words.OPERATORS:
-        return Token(*words.OPERATORS[lexeme], source)
-    if kind := words.KINDS.get(lexeme):
-        return Token(kind, {"OPEN": "(", "CLOSE": ")", "EQUALS": "="}.get(kind, name), source)
-    if lexeme[-1].isdigit() and lexeme.isascii() and lexeme[0] != "\\":
-        return Token("NUMBER", lexeme, source)
-    if name in words.FUNCTIONS:
-        return Token("FUNCTION", words.FUNCTIONS[name], source)
-    if name in words.OPERATIONS:
-        return Token("OPERATION", name.title(), source)
-    if words.CONSTANT.match(name):
-        return Token("CONSTANT", "const", source)
-    if name in words.GREEK | words.NAMES | {"dagger", "infty"} or (lexeme.isalpha() and (len(lexeme) == 1 or in_script)):
-        return Token("LETTER", name, source)
-    return Token("PROSE" if lexeme.isalpha() or lexeme == "i.e." else "UNKNOWN", lexeme, source)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from .problems import MAX_NESTING, MAX_SYMBOLS, Restates, TooLarge
-from .tokens import CLOSERS, OPENERS, Token, Tokens, closing, with_depths
+from .tokens import CLOSERS, OPENERS, Token, Tokens, closing, indicator, is_condition, with_depths
 
 _AWAITS_OPERAND = (*OPENERS, "SIGN", "TIMES", "FUNCTION", "SUM", "PROD", "COMMA", "BAR_OPEN", "BARS_OPEN")
 _UNDONE = "it leaves a derivative, an integral, an optimum or an expectation to be worked out"
@@ -23,9 +23,20 @@ def _applications(tokens: list[Token], functions: Mapping[str, str]) -> list[Tok
     at = 0
     while at < len(tokens):
         token, following = tokens[at], tokens[at + 1].kind if at + 1 < len(tokens) else "CLOSE"
-        if token.kind == "FRACTION" and [one.text for one in tokens[at + 1 : at + 3]] == ["{", "d"] and _has_d(tokens, at):
+        if (
+            token.kind == "FRACTION"
+            and [one.text for one in tokens[at + 1 : at + 3]] == ["{", "d"]
+            and _has_d(tokens, at)
+        ):
             raise Restates(_UNDONE)
-        if token.kind == "LETTER" and token.text in functions and following not in (*CLOSERS, "SUBSCRIPT", "SIGN", "TIMES"):
+        if token.kind == "OPEN" and is_condition(inner := tokens[at + 1 : closing(tokens, at)]):
+            start = at - (at > 0 and tokens[at - 1].text in ("1", "I"))
+            tokens[start : at + len(inner) + 2] = indicator(inner)
+        elif (
+            token.kind == "LETTER"
+            and token.text in functions
+            and following not in (*CLOSERS, "SUBSCRIPT", "SIGN", "TIMES")
+        ):
             tokens[at] = token._replace(kind="FUNCTION", text=functions[token.text])
         elif token.kind in ("LETTER", "DENSITY", "CONSTANT") and following == "OPEN":
             _mark_arguments(tokens, at, closing(tokens, at + 1))
@@ -43,7 +54,9 @@ def _mark_arguments(tokens: list[Token], at: int, end: int) -> None:
     outermost = [place for place, (one, depth) in enumerate(with_depths(inner), at + 2) if not depth]
     dividers = [place for place in outermost if tokens[place].kind in ("BAR", "COMMA")]
     only_names = all(one.kind in ("LETTER", "SUBSCRIPT", "COMMA") for one in inner)
-    if token.kind == "DENSITY" or (token.text in ("N", "Normal") and any(tokens[p].kind == "COMMA" for p in dividers)):
+    if token.kind == "DENSITY" or (
+        token.text in ("N", "Normal") and any(tokens[p].kind == "COMMA" for p in dividers)
+    ):
         tokens[at] = token._replace(kind="DENSITY")
         for place in dividers:
             tokens[place] = tokens[place]._replace(kind="COMMA")

@@ -1,7 +1,8 @@
 """The names that an answer may use: those given, and those that it defines."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from .chains import Chain
@@ -39,6 +40,10 @@ def is_index(part: str) -> bool:
 
 
 def head_of(tokens: Tokens) -> Head | None:
+    texts = [token.text for token in tokens]
+    if texts[:2] == ["1", "/"] or texts[:4] == ["frac", "{", "1", "}"]:
+        below = head_of(tokens[2:] if texts[0] == "1" else tokens[5:-1])
+        return replace(below, power=-below.power) if below else None
     if len(tokens) > 3 and tokens[0].kind == "OPEN" and closing(tokens, 0) == 2:
         tokens = (tokens[1], *tokens[3:])
     if not tokens or tokens[0].kind not in ("LETTER", "CONSTANT"):
@@ -50,7 +55,12 @@ def head_of(tokens: Tokens) -> Head | None:
         return Head(tokens[0].text, parts, (), powers[written])
     inner = rest[1:-1]
     alternate = all((token.kind == "LETTER") == (at % 2 == 0) for at, token in enumerate(inner))
-    if rest[0].kind == "OPEN" and inner and alternate and all(one.kind in ("LETTER", "COMMA", "BAR") for one in inner):
+    if (
+        rest[0].kind == "OPEN"
+        and inner
+        and alternate
+        and all(one.kind in ("LETTER", "COMMA", "BAR") for one in inner)
+    ):
         return Head(tokens[0].text, parts, tuple(token.text for token in inner[::2]), 1.0)
     return None
 
@@ -60,6 +70,7 @@ class Names:
         self.table = table
         self.chains = chains
         self.definitions: dict[str, list[Definition]] = {}
+        self.defined_by: dict[Chain, str] = {}
         for chain in chains:
             if chain.is_equation:
                 self._define(chain, chain.members[0], chain.members[:0:-1], on_the_left=True)
@@ -73,7 +84,7 @@ class Names:
         return any(key in self.table["fixed"] or key in self.table["shorthands"] for key in keys)
 
     def meanings(self, key: str, chain: Chain) -> list[Definition]:
-        """The definitions that `chain` may mean by a name: the nearest before it first, then those after it."""
+        """What `chain` may mean by a name: the nearest definition before it first, then those after it."""
         here = self.chains.index(chain)
 
         def distance(definition: Definition) -> tuple[bool, bool, int]:
@@ -84,19 +95,32 @@ class Names:
 
     def _define(self, chain: Chain, name: Tokens, bodies: list[Tokens], on_the_left: bool) -> None:
         head = head_of(name)
-        bodies = [body for body in bodies if any(token.kind != "NUMBER" for token in body)]
+        if head and head.parts != ("0",):  # "D = 1" and "y_n = 0" are cases, but "w_0 = 0" defines
+            bodies = [body for body in bodies if any(token.kind != "NUMBER" for token in body)]
         if not head or not bodies or (head.letter in self.table["functions"] and head.parameters):
             return
         loose = self._loose_indices([token for body in bodies for token in body])
-        indices = head.parts if head.parts and set(head.parts) <= set(loose) else ()
+        indices = head.parts if all(map(is_index, head.parts)) and set(head.parts) & set(loose) else ()
         key = head.letter if indices else key_of(head.letter, head.parts)
-        if key in self.table["fixed"] or head.letter in self.table["rows"] or (head.power != 1 and not on_the_left):
+        if key in self.table["fixed"] or head.letter in self.table["rows"]:
+            return
+        if (
+            head.power != 1
+            and not on_the_left
+            and not (len(bodies[-1]) == 1 and bodies[-1][0].text in self.table["fixed"])
+        ):
             return
         if not on_the_left and (key in self.table["spellings"] or head.letter in self.table["spellings"]):
             return
-        spreads = any(token.text == "diag" or token.kind == "DOTS" or "=" in token.parts for token in bodies[0])
+        spreads = any(
+            token.text == "diag" or token.kind == "DOTS" or "=" in token.parts for token in bodies[0]
+        )
         implicit = () if head.parts or spreads else tuple(self._loose_indices(bodies[0])[:1])
-        definition = Definition(key, indices or implicit, head.parameters, head.power, bodies, chain, on_the_left, implicit)
+        definition = Definition(
+            key, indices or implicit, head.parameters, head.power, bodies, chain, on_the_left, implicit
+        )
+        if on_the_left:
+            self.defined_by[chain] = key
         self.definitions.setdefault(key, []).append(definition)
 
     def _loose_indices(self, tokens: Sequence[Token]) -> list[str]:
@@ -106,7 +130,7 @@ class Names:
         bound = {part for token in sums for part in token.parts}
         return [
             part
-            for before, token in zip(tokens, tokens[1:], strict=False)
+            for before, token in pairwise(tokens)
             if token.kind == "SUBSCRIPT" and key_of(before.text, token.parts) not in self.table["spellings"]
             for part in token.parts
             if is_index(part) and part not in bound

@@ -31,7 +31,9 @@ def parse(tokens: Tokens, functions: Mapping[str, str]) -> Node:
         tree: Any = _parser().parse(marked(tokens, functions))  # type: ignore[arg-type]
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
-            raise Unreadable(f"reading stopped at the end of “{quoted(tokens)}”, where something is missing") from None
+            raise Unreadable(
+                f"reading stopped at the end of “{quoted(tokens)}”, where something is missing"
+            ) from None
         raise Unreadable(f"reading stopped at “{quoted((error.token.value, *tokens))}”") from None
     return tree
 
@@ -42,7 +44,18 @@ def _parser() -> lark.Lark:
     return lark.Lark(grammar, start="terms", parser="lalr", lexer=_Feed, tree_class=_node)
 
 
-_KEPT = {"SIGN", "SUM", "PROD", "TIMES", "FUNCTION", "SUBSCRIPT", "TRANSPOSE", "PSEUDOINVERSE", "LETTER", "NUMBER"}
+_KEPT = {
+    "SIGN",
+    "SUM",
+    "PROD",
+    "TIMES",
+    "FUNCTION",
+    "SUBSCRIPT",
+    "TRANSPOSE",
+    "PSEUDOINVERSE",
+    "LETTER",
+    "NUMBER",
+}
 _KEPT |= {"ONES", "CONSTANT", "PROBABILITY", "DOTS"}
 
 
@@ -58,5 +71,8 @@ class _Feed(lark.lexer.Lexer):
 def _node(rule: str, children: list[Any]) -> Any:
     if rule.startswith("_"):
         return lark.Tree(rule, children)
-    args = (Node(one.type, (), one.value.text, one.value.parts) if isinstance(one, lark.Token) else one for one in children)
+    args = (
+        Node(one.type, (), one.value.text, one.value.parts) if isinstance(one, lark.Token) else one
+        for one in children
+    )
     return Node(str(rule), tuple(args))

@@ -9,10 +9,13 @@ from .vocabulary import plain_latex
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|(?<!\\)(?<!\d)%[^\n]*", re.DOTALL)
 _STUB = re.compile(r"#? *YOUR (ANSWER|CODE) HERE|raise NotImplementedError\(\)")
-_MARKUP = re.compile(r"^[ \t]*(?:```[^`\n]*$|>+ |#+ )|</?(?:br|p|b|i|div|span|center)\b[^<>\n]*>|`", re.MULTILINE)
+_MARKUP = re.compile(
+    r"^[ \t]*(?:```[^`\n]*$|>+ |#+ )|</?(?:br|p|b|i|div|span|center)\b[^<>\n]*>|`", re.MULTILINE
+)
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 _MACRO = re.compile(
-    r"\\(?:(?:re)?newcommand|providecommand|def|(DeclareMathOperator))\*?\s*\{?(\\[A-Za-z]+)\}?\s*(?:\[(\d)\])?" + _GROUP
+    r"\\(?:(?:re)?newcommand|providecommand|def|(DeclareMathOperator))\*?\s*\{?(\\[A-Za-z]+)\}?\s*(?:\[(\d)\])?"
+    + _GROUP
 )
 _MATH = re.compile(
     r"\$\$(?P<dollars>.*?)(?:\$\$|\Z)"
@@ -41,7 +44,9 @@ def regions(text: str) -> Iterator[Region]:
         yield from _between(text[position : match.start()])
         position = match.end()
         before, after = text[: match.start()].rpartition("\n")[2], text[position:].partition("\n")[0]
-        within_a_line = match.lastgroup in ("dollar", "parentheses") and re.search(r"[A-Za-z$]", before + after)
+        within_a_line = match.lastgroup in ("dollar", "parentheses") and re.search(
+            r"[A-Za-z$]", before + after
+        )
         yield Region("inline" if within_a_line else "display", match[match.lastgroup or 0])
     yield from _between(text[position:], alone=not position)
 
@@ -49,7 +54,10 @@ def regions(text: str) -> Iterator[Region]:
 def _between(text: str, alone: bool = False) -> Iterator[Region]:
     """People leave out the dollars, so what looks like a formula is one."""
     if alone or re.search(r"=.*[\\^_]|[\\^_].*=", text[:2000]):
-        yield Region("undelimited", re.sub(r"(?m)^ *(?:\d+[.)]|\*) |\*\*(?=[A-Za-z])|(?<=[a-z:.])\*\*(?!\S)", " ", text))
+        yield Region(
+            "undelimited",
+            re.sub(r"(?m)^ *(?:\d+[.)]|\*) |\*\*(?=[A-Za-z])|(?<=[a-z:.])\*\*(?!\S)", " ", text),
+        )
     elif re.search(r"[A-Za-z]", text):
         yield Region("prose", text)
 
@@ -58,7 +66,9 @@ def _expand_macros(text: str) -> str:
     macros = _MACRO.findall(text)
     text = _MACRO.sub("", text)
     for is_operator, name, count, body in reversed(macros):
-        use = re.compile(re.escape(name) + "(?![A-Za-z])" + rf"\s*(?:{_GROUP}|(\\[A-Za-z]+|\w))" * int(count or 0))
+        use = re.compile(
+            re.escape(name) + "(?![A-Za-z])" + rf"\s*(?:{_GROUP}|(\\[A-Za-z]+|\w))" * int(count or 0)
+        )
         pieces, length = [], 0
         for match in use.finditer(text):
             pieces.append(_filled(rf"\operatorname{{{body}}}" if is_operator else body, match))

@@ -3,36 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .names import Names, is_index, key_of
+from .names import Names, is_index
 from .parsing import Node
 from .problems import Unreadable
 from .readings import Reading
-
-_BIG = ("SUM", "PROD")
-
-
-def node(kind: str, *args: Node, text: str = "", parts: tuple[str, ...] = ()) -> Node:
-    free = frozenset().union(*(arg.free for arg in args))
-    if kind in ("index", "row", "delta"):
-        free |= {part for part in parts if is_index(part)}
-    elif kind in _BIG:
-        free -= set(parts[1:])
-    elif kind == "stack" or text == "diag":
-        free = frozenset()
-    return Node(kind, args, text, parts, free, hash((kind, text, parts, *(arg.site for arg in args))))
-
-
-def _joined(kind: str, args: Sequence[Node]) -> Node:
-    if not args:
-        raise Unreadable("an operator has nothing to work on")
-    return args[0] if len(args) == 1 else node(kind, *args)
-
-
-def _only(product: Node) -> Node:
-    """The one atom of a formula that has no more, or else the formula."""
-    while product.kind in ("terms", "product", "scripted") and len(product.args) == 1:
-        product = product.args[0]
-    return product
+from .trees import BIG, argument_ends, is_plain, joined, node, only, resolved
 
 
 class Scoper:
@@ -49,7 +24,11 @@ class Scoper:
                 later.insert(0, self.product(item.args, later))
             elif item.text == "-":
                 later[0] = node("negative", later[0])
-        return _joined("add", later)
+        if len(later) in (3, 4) and later[-2].kind == "DOTS":
+            return node("series", later[0], later[-1])
+        if later[-1].kind == "DOTS" and self.names.table["varied"]:
+            later[-1] = node("CONSTANT")
+        return joined("add", later)
 
     def product(self, items: Sequence[Node], later: list[Node]) -> Node:
         """Juxtaposition binds tighter than a written operator."""
@@ -60,7 +39,7 @@ class Scoper:
             item = items[at]
             if item.kind == "TIMES" and item.text == "/":
                 below, at = self.denominator(items, at + 1, later)
-                groups[-1] = [node("divide", _joined("multiply", groups[-1]), below)]
+                groups[-1] = [node("divide", joined("multiply", groups[-1]), below)]
             elif item.kind == "TIMES":
                 groups.append([])
                 operators.append(item)
@@ -71,36 +50,38 @@ class Scoper:
         factors = groups[0]
         for operator, group in zip(operators, groups[1:], strict=True):
             factors = self.operated(operator, factors, group)
-        return _joined("multiply", factors)
+        return joined("multiply", factors)
 
     def operated(self, operator: Node, left: list[Node], right: list[Node]) -> list[Node]:
         if not left or not right:
             raise Unreadable("an operator has nothing to work on")
+        if operator.text == "x":
+            return [*left, node("TRANSPOSE", right[0]), *right[1:]]
         kind = {"o": "entrywise", ".": "dot", "*": "multiply"}[operator.text]
         if kind == "entrywise" and len(left + right) > 2:
             reach = self.reading.choose(operator, 4)
             keep, take = (len(left) - 1 if reach % 2 else 0), (1 if reach > 1 else len(right))
-            inner = node(kind, _joined("multiply", left[keep:]), _joined("multiply", right[:take]))
+            inner = node(kind, joined("multiply", left[keep:]), joined("multiply", right[:take]))
             return [*left[:keep], inner, *right[take:]]
-        return [node(kind, _joined("multiply", left), _joined("multiply", right))]
+        return [node(kind, joined("multiply", left), joined("multiply", right))]
 
     def denominator(self, items: Sequence[Node], at: int, later: list[Node]) -> tuple[Node, int]:
         plain = 0
-        while at + plain < len(items) and plain < 3 and _is_plain(items[at + plain]):
+        while at + plain < len(items) and plain < 3 and is_plain(items[at + plain]):
             plain += 1
         factors: list[Node] = []
         for _ in range(1 + (self.reading.choose(items[at - 1], plain) if plain > 1 else 0)):
             if at < len(items):
                 factor, at = self.factor(items, at, later)
                 factors.append(factor)
-        return _joined("multiply", factors), at
+        return joined("multiply", factors), at
 
     def factor(self, items: Sequence[Node], at: int, later: list[Node]) -> tuple[Node, int]:
         item = items[at]
         if item.kind == "SIGN":
             factor, end = self.factor(items, at + 1, later)
             return (node("negative", factor) if item.text == "-" else factor), end
-        if item.kind in _BIG:
+        if item.kind in BIG:
             return self.big_operator(item, items[at + 1 :], later), len(items)
         if item.kind == "function":
             return self.function(items, at, later)
@@ -123,7 +104,7 @@ class Scoper:
         if any(one.parameters for one in self.names.definitions.get(name.text, ())):
             call = node("name", *map(self.terms, arguments), text=name.text)
             return node("index", call, parts=named.parts) if named.kind == "index" else call
-        if all(_only(argument).kind == "LETTER" for argument in arguments):
+        if all(only(argument).kind == "LETTER" for argument in arguments):
             is_shorthand = name.text in self.names.table["shorthands"]
             if len(arguments) > 1 or (is_shorthand and self.reading.choose((following, "arguments"))):
                 return named
@@ -141,7 +122,9 @@ class Scoper:
         start = lower[-1] if "=" in lower else ""
         parts = (start, *indices)
         if reach and self.reading.strains((operator, "each term")):
-            later[:reach] = [node(operator.kind, term, text=operator.text, parts=parts) for term in later[:reach]]
+            later[:reach] = [
+                node(operator.kind, term, text=operator.text, parts=parts) for term in later[:reach]
+            ]
         elif reach:
             body = node("add", body, *later[:reach])
             del later[:reach]
@@ -149,8 +132,9 @@ class Scoper:
 
     def function(self, items: Sequence[Node], at: int, later: list[Node]) -> tuple[Node, int]:
         head, first = items[at], items[at + 1]
-        name, scripts = head.args[0].text, head.args[1:]
-        ends = _argument_ends(items, at + 1, name)
+        name = head.args[0].text
+        scripts: Sequence[Node] = head.args[1:]
+        ends = argument_ends(items, at + 1, name)
         end = ends[self.reading.choose(head, len(ends))] if len(ends) > 1 else ends[0]
         outer: Sequence[Node] = ()
         if end == at + 2 and first.kind == "scripted" and first.args[0].kind == "brackets":
@@ -163,36 +147,48 @@ class Scoper:
             argument = self.product(items[at + 1 : end], later if end == len(items) else [])
         if name == "sigmoid" and [script.kind for script in scripts] == ["TRANSPOSE"]:
             name, scripts = "sigmoid'", ()
-        if name == "log" and scripts and scripts[0].kind == "SUBSCRIPT":
-            base = self.name(scripts[0].parts[0], ()) if scripts[0].parts == ("e",) else _number(scripts[0].parts)
+        if name == "diag":
+            scripts, outer = ([one for one in some if len(one.parts) != 1] for some in (scripts, outer))
+        if name == "log" and scripts and scripts[0].parts == ("e",):
+            scripts = scripts[1:]
+        elif name == "log" and scripts and scripts[0].kind == "SUBSCRIPT":
+            base = _number(scripts[0].parts)
             ratio = node("divide", node("apply", argument, text=name), node("apply", base, text=name))
             return self.scripts(ratio, (*scripts[1:], *outer)), end
         return self.scripts(node("apply", argument, text=name), (*scripts, *outer)), end
 
     def scripted(self, parsed: Node) -> Node:
         atom, *scripts = parsed.args
-        while atom.kind == "brackets" and len(atom.args) == 1 and _only(atom.args[0]).kind == "LETTER":
-            atom = _only(atom.args[0])
-        subscripts = sorted((one for one in scripts if one.kind == "SUBSCRIPT"), key=lambda one: one.text != "^")
+        while atom.kind == "brackets" and len(atom.args) == 1 and only(atom.args[0]).kind == "LETTER":
+            atom = only(atom.args[0])
+        subscripts = sorted(
+            (one for one in scripts if one.kind == "SUBSCRIPT"), key=lambda one: one.text != "^"
+        )
         parts = tuple(part for script in subscripts for part in script.parts)
         others = [script for script in scripts if script.kind != "SUBSCRIPT"]
         if atom.kind == "LETTER":
-            named = self.name(atom.text, parts)
+            named = resolved(self.names, atom.text, parts)
             return self.scripts(replace(named, site=id(atom)), others)
         if atom.kind in ("norm", "bars"):
             return self.scripts(node(atom.kind, self.terms(atom.args[0]), text="".join(parts)), others)
+        if (atom.kind, atom.text) == ("NUMBER", "1") and parts:
+            atom = replace(atom, kind="ONES")
         if atom.kind in ("ONES", "CONSTANT"):
-            return self.scripts(replace(atom, parts=parts, site=id(atom)), others)
+            return self.scripts(replace(atom, parts=parts, site=id(parsed)), others)
         return self.scripts(self.atom(atom), scripts)
 
     def scripts(self, base: Node, scripts: Sequence[Node]) -> Node:
         for at, script in enumerate(scripts):
             if script.kind == "SUBSCRIPT" and "=" in script.parts:
-                return self.scripts(node("stack", base), [s for s in scripts[at + 1 :] if s.kind != "exponent"])
+                stack = base if base.text == "diag" else node("stack", base)
+                return self.scripts(stack, [one for one in scripts[at + 1 :] if one.kind != "exponent"])
             if script.kind == "SUBSCRIPT":
                 base = node("index", base, parts=script.parts)
             elif script.kind == "exponent":
-                base = node("power", base, self.terms(script.args[0]))
+                exponent = self.terms(script.args[0])
+                is_euler = (base.kind, base.text) == ("name", "e")
+                is_euler &= exponent.kind != "NUMBER" or not self.names.is_known("e")
+                base = node("apply", exponent, text="exp") if is_euler else node("power", base, exponent)
             else:
                 base = node(script.kind, base)
         return base
@@ -201,55 +197,18 @@ class Scoper:
         if not parsed.args:
             return node(parsed.kind, text=parsed.text, parts=parsed.parts)
         if parsed.kind == "brackets" and len(parsed.args) > 1:
-            if not any(_only(one).kind == "DOTS" for one in parsed.args[1:-1]):
+            if not any(only(one).kind == "DOTS" for one in parsed.args[1:-1]):
                 raise Unreadable("a list in brackets is read only in the form (a_1, …, a_N)")
             return node("stack", self.terms(parsed.args[0]), self.terms(parsed.args[-1]))
         args = [self.terms(arg) for arg in parsed.args]
-        return args[0] if parsed.kind == "brackets" else node({"fraction": "divide"}.get(parsed.kind, parsed.kind), *args)
-
-    def name(self, letter: str, parts: tuple[str, ...]) -> Node:
-        """The longest start of the subscript that makes a known name; the rest are indices."""
-        names, sizes = self.names, self.names.table["sizes"]
-        parts = tuple(sorted(parts, key=lambda part: part != "*"))
-        for length in range(len(parts), -1, -1):
-            key, rest = key_of(letter, parts[:length]), parts[length:]
-            if not all(is_index(part) or part in (":", ".", "1", "2", *sizes) for part in rest):
-                break
-            if rest and key in names.table["rows"]:
-                return node("row", node("name", text=names.table["rows"][key]), text=key, parts=rest)
-            if names.is_known(key) and not (rest and key in names.table["targets"] and key not in names.definitions):
-                rest = rest or next((one.implicit for one in names.definitions.get(key, ()) if one.implicit), ())
-                return node("index", node("name", text=key), parts=rest) if rest else node("name", text=key)
-        if letter == "I":
-            return node("identity", parts=parts)
-        if letter == "delta" and len(parts) == 2:
-            return node("delta", parts=parts)
-        return node("name", text=key_of(letter, parts))
+        return (
+            args[0]
+            if parsed.kind == "brackets"
+            else node({"fraction": "divide"}.get(parsed.kind, parsed.kind), *args)
+        )
 
 
 def _number(parts: tuple[str, ...]) -> Node:
-    if not "".join(parts).isdigit():
+    if not "".join(parts).isdecimal():
         raise Unreadable("the base of a logarithm must be e or a whole number")
     return node("NUMBER", text="".join(parts))
-
-
-def _is_plain(item: Node) -> bool:
-    return item.kind == "scripted" and item.args[0].kind in ("LETTER", "NUMBER", "root")
-
-
-def _argument_ends(items: Sequence[Node], start: int, name: str) -> list[int]:
-    """Where a function's argument may end, the usual place first."""
-    first = start
-    while items[first].kind in ("function", "SIGN"):
-        first += 1
-    if items[first].kind in _BIG:
-        return [len(items)]
-    stops = [at for at in range(first + 1, len(items)) if items[at].kind != "scripted"] + [len(items)]
-    is_bracketed = items[first].kind == "scripted" and items[first].args[0].kind == "brackets"
-    if is_bracketed and name != "log":
-        return [first + 1]
-    plain = next((at for at in range(first + 1, stops[0]) if not _is_plain(items[at])), stops[0])
-    ends = [first + 1, stops[0]] if is_bracketed else [plain, first + 1, stops[0]]
-    if stops[0] < len(items) and items[stops[0]].text == "/":
-        ends.append(next(stop for stop in stops[1:] if stop > stops[0] + 1))
-    return list(dict.fromkeys(ends))

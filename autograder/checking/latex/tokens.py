@@ -26,6 +26,15 @@ def bracketed(tokens: Sequence[Token]) -> list[Token]:
     return [Token("OPEN", "("), *tokens, Token("CLOSE", ")")]
 
 
+def indicator(equation: Sequence[Token]) -> list[Token]:
+    """One where `formula = number` holds, and zero elsewhere."""
+    return [Token("FUNCTION", "iszero"), *bracketed([*equation[:-2], Token("SIGN", "-"), equation[-1]])]
+
+
+def is_condition(tokens: Sequence[Token]) -> bool:
+    return len(tokens) > 3 and [token.kind for token in tokens[-2:]] == ["EQUALS", "NUMBER"]
+
+
 def with_depths(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
     """Each token, and how many brackets are around it. A bracket is outside itself."""
     depth = 0
@@ -50,7 +59,11 @@ def superscript(inner: list[Token], source: str) -> list[Token]:
         return [Token("PSEUDOINVERSE", "+", source)]
     if texts == ["-", "T"]:
         return superscript([inner[0], Token("NUMBER", "1"), inner[1]], source)
-    if len(inner) > 1 and texts[-1] == "T" and (inner[-1].kind == "TRANSPOSE" or texts[0] in "*(" or texts[1] == "1"):
+    if (
+        len(inner) > 1
+        and texts[-1] == "T"
+        and (inner[-1].kind == "TRANSPOSE" or texts[0] in "*(" or texts[1] == "1")
+    ):
         before = superscript(inner[:-1], source)
         if before[0].kind == "SUBSCRIPT" or texts == ["-", "1", "T"]:
             return [*before, Token("TRANSPOSE", "T", source)]

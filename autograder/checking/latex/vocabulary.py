@@ -6,8 +6,8 @@ import unicodedata
 GREEK = frozenset(
     re.findall(
         r"\w+",
-        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi "
-        "chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell",
+        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
+        "phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell",
     )
 )
 
@@ -17,12 +17,14 @@ def _commands(names: str) -> frozenset[str]:
 
 
 FONTS = _commands(
-    "mathbf boldsymbol bm pmb bold mathbfit symbf vec overrightarrow underline utilde mathcal mathscr mathfrak "
-    "mathbb mathds Bbb mathbbm mathnormal boxed fbox mathop mathbin mathrel mathord smash ensuremath vb va "
-    "mathclap substack lefteqn shoveleft shoveright"
+    "mathbf boldsymbol bm pmb bold mathbfit symbf vec overrightarrow underline utilde mathcal mathscr "
+    "mathfrak mathbb mathds Bbb mathbbm mathnormal boxed fbox mathop mathbin mathrel mathord smash "
+    "ensuremath vb va mathclap substack lefteqn shoveleft shoveright cancel bcancel xcancel"
 )
 WORD_FONTS = _commands("mathrm operatorname mathsf mathit mathtt")
-TEXT_FONTS = _commands("text textrm textbf textit textsf texttt textnormal textup textsc mbox hbox emph intertext")
+TEXT_FONTS = _commands(
+    "text textrm textbf textit textsf texttt textnormal textup textsc mbox hbox emph intertext"
+)
 ACCENTS = {r"\hat": "hat", r"\widehat": "hat", r"\tilde": "tilde", r"\widetilde": "tilde"}
 ACCENTS |= {r"\bar": "bar", r"\overline": "bar", r"\check": "check", r"\dot": "dot"}
 IGNORED = _commands(
@@ -30,25 +32,41 @@ IGNORED = _commands(
     "textstyle scriptstyle limits nolimits nonumber notag bf rm it sf cal tt boldmath thinspace medspace "
     "thickspace negthinspace enspace space strut mathstrut small large Large normalsize allowbreak hfill "
     "blacksquare square Box qed qedhere checkmark"
-) | {"~", "\\", "\\ ", "\\\n", "&", "$"}
+) | {"~", "\\", "\\ ", "\\\n", "$"}
 IGNORED_WITH_ARGUMENT = _commands(
-    "tag label color textcolor colorbox hspace vspace phantom hphantom vphantom eqref ref cancel bcancel xcancel"
+    "tag label color textcolor colorbox hspace vspace phantom hphantom vphantom eqref ref"
 )
 FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac")
 
-FUNCTIONS = {name: name for name in ("log", "exp", "det", "diag", "tr", "tanh", "cosh", "sigmoid", "softplus")}
-FUNCTIONS |= {"ln": "log", "Tr": "tr", "trace": "tr", "Diag": "diag", "Det": "det", "inv": "inv", "sqrt": "sqrt"}
-FUNCTIONS |= {"sigm": "sigmoid", "expit": "sigmoid", "logistic": "sigmoid", "logdet": "logdet"}
+FUNCTIONS = {
+    name: name for name in ("log", "exp", "det", "diag", "tr", "tanh", "cosh", "sigmoid", "softplus")
+}
+FUNCTIONS |= {
+    "ln": "log",
+    "Tr": "tr",
+    "trace": "tr",
+    "Diag": "diag",
+    "Det": "det",
+    "inv": "inv",
+    "sqrt": "sqrt",
+}
+FUNCTIONS |= {
+    "sigm": "sigmoid",
+    "expit": "sigmoid",
+    "logistic": "sigmoid",
+    "logdet": "logdet",
+    "pinv": "pinv",
+}
 
 _KINDS = {
     "EQUALS": r"= := =: == \equiv \triangleq \coloneqq \eqqcolon \doteq \approx \simeq \cong \propto \defeq",
     "RELATION": r"< > <= >= \le \leq \ge \geq \geqslant \leqslant \ne \neq \succ \succeq \succcurlyeq \prec "
-    r"\preceq \in \sim \gg \ll \gt \lt \forall",
-    "THEN": r"=> <=> -> \Rightarrow \implies \iff \Leftrightarrow \Longrightarrow \Longleftrightarrow \therefore "
-    r"\rightarrow \longrightarrow \to \leadsto",
+    r"\preceq \in \sim \gg \ll \gt \lt \forall \leftarrow \gets \mapsto \subset",
+    "THEN": r"=> <=> -> \Rightarrow \implies \iff \Leftrightarrow \Longrightarrow "
+    r"\Longleftrightarrow \therefore \rightarrow \longrightarrow \to \leadsto",
     "PROSE": r"\because",
     "BREAK": r"\\ \newline \cr",
-    "GAP": r"\quad \qquad",
+    "GAP": r"\quad \qquad &",
     "OPEN": r"( [ \{ \lbrack \lbrace \lparen",
     "CLOSE": r") ] \} \rbrack \rbrace \rparen",
     "ANGLE_OPEN": r"\langle",
@@ -66,19 +84,27 @@ OPERATORS = {"+": ("SIGN", "+"), "-": ("SIGN", "-"), "/": ("TIMES", "/"), r"\div
 OPERATORS |= dict.fromkeys(("*", r"\times", r"\ast", r"\star", "@"), ("TIMES", "*"))
 OPERATORS |= dict.fromkeys((r"\cdot", r"\bullet", r"\cdotp", r"\centerdot"), ("TIMES", "."))
 OPERATORS |= dict.fromkeys((r"\odot", r"\circ", ".*"), ("TIMES", "o")) | {r"\oslash": ("TIMES", "/")}
+OPERATORS |= {r"\otimes": ("TIMES", "x"), "Id": ("LETTER", "I")}
 OPERATORS |= dict.fromkeys((r"\top", r"\intercal", r"\T", r"\transpose", r"\prime"), ("LETTER", "T"))
 
-OPERATIONS = frozenset({"argmin", "argmax", "arg", "min", "max", "Var", "var", "Cov", "cov", "Bern", "Bernoulli", "Ber"})
-NAMES = frozenset({"NLL", "nll", "NLP", "RSS", "SSE", "MSE", "MLE", "MAP", "OLS", "ML", "LS", "new", "Pr", "inf"})
+OPERATIONS = frozenset(
+    {"argmin", "argmax", "arg", "min", "max", "Var", "var", "Cov", "cov", "Bern", "Bernoulli", "Ber"}
+)
+NAMES = frozenset(
+    {"NLL", "nll", "NLP", "RSS", "SSE", "MSE", "MLE", "MAP", "OLS", "ML", "LS", "new", "Pr", "inf"}
+)
 CONNECTIVES = frozenset(
     re.findall(
         r"\w+",
-        "where with and so thus hence then since because as if for let is are or by we get the of to in at be "
-        "gives giving therefore using when here now set ie that an it on use has its our all but not",
+        "where with and so thus hence then since because as if for let is are or by we get the of to in at "
+        "be gives giving therefore using when here now set ie that an it on use has its our all "
+        "but not",
     )
 )
 CONSTANT = re.compile(r"\(?\s*(an? |some )?(additive )?(const|cst|cte)", re.IGNORECASE)
-CONSTANT_TERMS = re.compile(r"indep|const|(not|n't) (depend|involv|contain)|without|free of|with no", re.IGNORECASE)
+CONSTANT_TERMS = re.compile(
+    r"indep|const|(not|n't) (depend|involv|contain)|without|free of|with no", re.IGNORECASE
+)
 
 _UNICODE = {
     **dict.fromkeys("−–—‐", "-"),
@@ -92,7 +118,18 @@ _UNICODE = {
     **dict.fromkeys("⊙∘", r"\odot "),
     **dict.fromkeys("…⋯", r"\dots "),
     **dict.fromkeys("\u200b\ufeff\u20d7∎□■✓", ""),
-    **{"×": "*", "÷": "/", "∣": "|", "⊤": r"\top ", "⊺": r"\top ", "∑": r"\sum ", "∏": r"\prod ", "√": r"\sqrt "},
+    **{
+        "×": "*",
+        "⊗": r"\otimes ",
+        "←": r"\gets ",
+        "÷": "/",
+        "∣": "|",
+        "⊤": r"\top ",
+        "⊺": r"\top ",
+        "∑": r"\sum ",
+        "∏": r"\prod ",
+        "√": r"\sqrt ",
+    },
     **{"∇": r"\nabla ", "∂": r"\partial ", "∫": r"\int ", "∞": r"\infty ", "ℓ": r"\ell ", "𝒩": r"\mathcal N"},
     **{"½": r"\frac12 ", "¼": r"\frac14 ", "⟨": r"\langle ", "⟩": r"\rangle ", "†": r"\dagger "},
 }

@@ -1,0 +1,42 @@
+"""Cutting LaTeX into commands, words and signs, and the token of each that stands alone."""
+
+import re
+
+from . import vocabulary as words
+from .tokens import Token
+
+_PLAIN_GREEK = {name for name in words.GREEK if len(name) > 3} | {"mu", "pi"}
+WORDS = {*words.FUNCTIONS, *words.OPERATIONS, *words.NAMES, *words.CONNECTIVES, *_PLAIN_GREEK, "sum", "prod"}
+_ANY_WORD = "|".join([*sorted(WORDS), "Let", "The", "We", "So", "Now", "test"])
+LEXEME = re.compile(
+    r"\\(?:begin|end)\s*\{[A-Za-z*]*\}|\\\\(?:\[[-\d. ]+[a-z]{2}\])?|\\(?:left|right)\s*\.|"
+    r"\\[A-Za-z]+|\\.|i\.e\."
+    rf"|(?<![A-Za-z])(?:(?<![_^])[A-Za-z][a-z]{{3,}}(?![A-Z])|(?:{_ANY_WORD})(?![A-Za-z]))"
+    r"|log|exp|\d*\.\d+|\d+|\.\.\.|\.\*|\.T\b|\*\*|<=>|[:=<>]=|=[:>]|->|\|\||\n|\S",
+    re.DOTALL,
+)
+
+
+def symbol(lexeme: str, source: str, in_script: bool) -> Token:
+    name = re.sub(r"^\\(?:var|up)?(?=[A-Za-z]{2})", "", lexeme)
+    if lexeme == "\n" or lexeme.startswith("\\\\"):
+        return Token("BREAK", "", source)
+    if lexeme in ("'", ".T"):
+        return Token("TRANSPOSE", "T", source)
+    if lexeme in words.OPERATORS:
+        return Token(*words.OPERATORS[lexeme], source)
+    if kind := words.KINDS.get(lexeme):
+        return Token(kind, {"OPEN": "(", "CLOSE": ")", "EQUALS": "="}.get(kind, name), source)
+    if lexeme[-1].isdigit() and lexeme.isascii() and lexeme[0] != "\\":
+        return Token("NUMBER", lexeme, source)
+    if name in words.FUNCTIONS:
+        return Token("FUNCTION", words.FUNCTIONS[name], source)
+    if name in words.OPERATIONS:
+        return Token("OPERATION", name.title(), source)
+    if words.CONSTANT.match(name):
+        return Token("CONSTANT", "const", source)
+    if name in words.GREEK | words.NAMES | {"dagger", "infty"} or (
+        lexeme.isalpha() and (len(lexeme) == 1 or in_script)
+    ):
+        return Token("LETTER", name, source)
+    return Token("PROSE" if lexeme.isalpha() or lexeme == "i.e." else "UNKNOWN", lexeme, source)

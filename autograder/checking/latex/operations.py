@@ -1,0 +1,111 @@
+"""What each operation means, where that depends on its operands' shapes or on the reading."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from . import algebra
+from .algebra import Value, is_column, is_square, is_vector
+from .parsing import Node
+from .problems import Restates, Unreadable
+
+if TYPE_CHECKING:
+    from .evaluating import Evaluator
+
+_NORMS = {"": None, "2": 2, "1": 1, "F": None, "infty": np.inf}
+
+
+def leaf(evaluator: "Evaluator", tree: Node) -> Value:
+    if tree.kind == "CONSTANT":
+        return evaluator.named(Node("name", text="_".join(("const", *tree.parts))), {})
+    if tree.kind == "DOTS":
+        raise Unreadable("dots are read only in a list such as (a_1, …, a_N)")
+    if tree.kind == "PROBABILITY":
+        if not evaluator.table["varied"] or evaluator.table["varied"] in tree.parts:
+            raise Restates("it still holds a probability p(…) that is not written out")
+        return evaluator.constant()
+    sizes = evaluator.table["sizes"]
+    if tree.kind == "ONES" and evaluator.reading.choose((tree.site, "identity")):
+        return leaf(evaluator, replace(tree, kind="identity"))
+    if not tree.parts or (size := tree.parts[0].upper()) not in sizes:
+        size = (sizes if tree.kind == "ONES" else sizes[::-1])[
+            evaluator.reading.choose(tree.site, len(sizes))
+        ]
+    if tree.kind == "ONES" and len(tree.parts) > 2 and tree.parts[2] in sizes:
+        return np.ones((int(evaluator.given[size]), int(evaluator.given[tree.parts[2]])))
+    return (
+        np.ones((int(evaluator.given[size]), 1))
+        if tree.kind == "ONES"
+        else np.eye(int(evaluator.given[size]))
+    )
+
+
+def operation(evaluator: "Evaluator", tree: Node, values: list[Value]) -> Value:
+    first, last = values[0], values[-1]
+    match tree.kind:
+        case "add":
+            return _total(tree, values)
+        case "negative":
+            return -first
+        case "dot" if (
+            is_vector(first) and first.shape == last.shape and not evaluator.reading.choose(tree.site)
+        ):
+            return np.sum(first * last)
+        case "multiply" | "dot":
+            return algebra.multiply(_as_factors(evaluator, tree, values))
+        case "entrywise":
+            return algebra.entrywise(first, last)
+        case "inner":
+            return algebra.trace(algebra.multiply([first.T, last]))
+        case "divide" if is_square(last) and evaluator.reading.strains(tree.site):
+            return algebra.multiply([algebra.inverse(last), first])
+        case "divide":
+            return algebra.divide(first, last)
+        case "power" if (
+            is_vector(first) and not last.ndim and last == 2 and evaluator.reading.strains(tree.site)
+        ):
+            return np.sum(first**2)
+        case "power":
+            return algebra.power(first, last)
+        case "root":
+            return algebra.power(last, algebra.divide(np.float64(1), first))
+        case "TRANSPOSE" if tree.args[0].kind == "NUMBER" and first == 1:
+            return leaf(evaluator, Node("ONES", site=tree.site)).T
+        case "TRANSPOSE":
+            return first.T
+        case "PSEUDOINVERSE":
+            return algebra.pseudoinverse(first)
+        case "apply":
+            return algebra.FUNCTIONS[tree.text](first)
+        case "bars" if not tree.text and not (is_vector(first) and not evaluator.reading.choose(tree.site)):
+            return algebra.determinant(first) if is_square(first) else np.abs(first)
+        case "norm" | "bars" if tree.text in _NORMS:
+            return np.linalg.norm(np.ravel(first), _NORMS[tree.text])
+        case "density":
+            evaluator.has_density = True
+            if len(values) != 3:
+                raise Restates("it names a distribution")
+            return algebra.normal_density(*values)
+    raise Unreadable(f"a norm has the subscript {tree.text}")
+
+
+def _total(tree: Node, values: list[Value]) -> Value:
+    square = next((value for value in values if is_square(value)), None)
+    result = None
+    for term, value in zip(tree.args, values, strict=True):
+        if square is not None and term.kind == "NUMBER" and value == 1:
+            value = np.eye(len(square))
+        result = value if result is None else algebra.add(result, value)
+    return result
+
+
+def _as_factors(evaluator: "Evaluator", tree: Node, values: list[Value]) -> list[Value]:
+    """A plain 1 after a matrix is a column of ones, and a capital defined by `S_n = …` may be a diagonal."""
+    for at, factor in enumerate(tree.args):
+        entrywise = any(one.indices for one in evaluator.answer.names.definitions.get(factor.text, ()))
+        if factor.kind == "name" and factor.text[0].isupper() and entrywise and is_column(values[at]):
+            values[at] = values[at] if evaluator.reading.choose(factor.site) else algebra.diagonal(values[at])
+    if tree.args[-1].kind == "NUMBER" and values[-1] == 1 and values[-2].ndim and not is_column(values[-2]):
+        return [*values[:-1], np.ones((values[-2].shape[1], 1))]
+    return values

@@ -1,0 +1,74 @@
+"""Damaged and oversized answers get a verdict, and never an exception."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograder.checking.latex import judge_derivation, read_back
+from tests.derivations.corpus import MODULES, table, written
+
+ANSWERS = written()
+PIECES = re.compile(r"\\[A-Za-z]+|\\.|[A-Za-z]{3,}|.", re.DOTALL)
+VOCABULARY = sorted({piece for answer in ANSWERS for piece in PIECES.findall(answer.text)})
+SEEDED = settings(max_examples=600, deadline=None, derandomize=True, database=None)
+
+
+def assert_is_judged(exercise, text):
+    verdict = judge_derivation(table(exercise), text)
+    assert verdict.score == {"correct": 2, "wrong": 0, "blank": 0, "review": None}[verdict.status]
+    assert verdict.message
+    assert "<" not in read_back(table(exercise), text)
+
+
+def damaged(text, random):
+    pieces = PIECES.findall(text)
+    for _ in range(random.randint(1, 4)):
+        at = random.randrange(len(pieces) + 1)
+        pieces[at : at + random.randint(0, 3)] = random.choices(VOCABULARY, k=random.randint(0, 2))
+    return "".join(pieces)
+
+
+@SEEDED
+@given(st.sampled_from(ANSWERS), st.randoms(use_true_random=True))
+def test_a_damaged_answer_is_judged(answer, random):
+    assert_is_judged(answer.exercise, damaged(answer.text, random))
+
+
+@SEEDED
+@given(
+    st.sampled_from(list(MODULES)),
+    st.lists(st.sampled_from(VOCABULARY), max_size=25).map(" ".join) | st.text(),
+)
+def test_any_text_is_judged(exercise, text):
+    assert_is_judged(exercise, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("y + " * 10_000, "longer than 20000 characters"),
+        ("$$w = " + "y + " * 400 + "y$$", "more than 600 symbols"),
+        ("$$w = " + "(" * 40 + "y" + ")" * 40 + "$$", "nested more than 30 deep"),
+        ("$$w = " + "{" * 5000 + "$$", "nested more than 30 deep"),
+        ("$$w = " + r"\log" * 590 + " y$$", "nested"),
+        ("$$w = " + "y = " * 1000 + "y$$", "more than 200 formulas"),
+        ("$a = y$ and " * 300, "more than 200 formulas"),
+        ("$$w = (X^T X)^{1000000} X^T y$$", "exponent above 100"),
+        (r"$$w = \sum_{a,b,c,f,g,h,i,j,k,l} X^T y$$", "operations"),
+        (r"\def\a{\b\b\b\b\b\b\b\b}" + r"\def\b{" + "y" * 900 + "}" + r"\b" * 900, "macros"),
+    ],
+    ids=lambda value: value[:25],
+)
+def test_an_answer_past_a_limit_is_left_to_a_person(text, words):
+    verdict = judge_derivation(table("derive_linear_mle"), text)
+    assert verdict.status == "review"
+    assert words in verdict.message
+
+
+@pytest.mark.parametrize(
+    "text", ["$$w = 9^{9^{9^9}} X^T y$$", "$$w = X^T y / 0$$", "$$w = A, A = B, B = A^T$$"]
+)
+def test_overflow_and_circular_definitions_earn_nothing(text):
+    assert not judge_derivation(table("derive_linear_mle"), text).score
