@@ -44,11 +44,14 @@ sphinx:
       # Without noundefined, an unknown macro is an error that the tests can see.
       tex: {packages: {"[-]": [noundefined]}}
     autodoc_member_order: bysource
-    autodoc_typehints_format: short
+    # Spelled out, ArrayLike fills three lines. The docstrings give the shapes.
+    autodoc_typehints: none
     autodoc_preserve_defaults: true
     add_module_names: false
     toc_object_entries: false
     default_role: literal
+    html_use_index: false
+    html_domain_indices: false
     html_show_copyright: false
     html_favicon: _static/favicon.svg
     html_context: {default_mode: auto}

@@ -55,7 +55,7 @@ def serious_violations(page, rules=None):
     return page.evaluate(RUN_AXE, {"runOnly": rules} if rules else {})
 
 
-@pytest.mark.parametrize("name", PAGES if ONLY_PAGE else [*PAGES, "search", "genindex"])
+@pytest.mark.parametrize("name", PAGES if ONLY_PAGE else [*PAGES, "search"])
 def test_page_works_on_a_phone_in_both_themes(visit, name):
     page = visit.open(f"{name}.html")
     page.add_style_tag(content="* { transition: none !important }")

@@ -8,20 +8,28 @@ from sphinx.application import Sphinx
 import lecture_lib
 
 MARKER = "% modules of lecture_lib"
-SECTION = "## `{module}`\n\n```{{eval-rst}}\n.. automodule:: {module}\n   :members:\n```\n"
+SECTION = "## `{module}`\n\n```{{eval-rst}}\n.. automodule:: lecture_lib.{module}\n   :members:\n```\n"
 CODE_OR_MARKUP = re.compile(r"(`+[^`]+`+)|([*|_\\])")
 
 
 def register(app: Sphinx) -> None:
     app.connect("source-read", list_modules)
+    app.connect("autodoc-skip-member", skip_tuple_fields)
     app.connect("autodoc-process-docstring", escape_mathematics)
 
 
 def list_modules(app: Sphinx, docname: str, source: list[str]) -> None:
     if MARKER in source[0]:
-        modules = [found.name for found in pkgutil.walk_packages(lecture_lib.__path__, "lecture_lib.")]
-        sections = [SECTION.format(module=module) for module in modules if "._" not in module]
+        modules = [found.name for found in pkgutil.iter_modules(lecture_lib.__path__)]
+        sections = [SECTION.format(module=module) for module in modules if not module.startswith("_")]
         source[0] = source[0].replace(MARKER, "\n".join(sections))
+
+
+def skip_tuple_fields(
+    app: Sphinx, kind: str, name: str, member: object, skip: bool, options: object
+) -> bool | None:
+    """A named tuple's own docstring describes its fields. Python's says only where each one comes."""
+    return True if str(member.__doc__).startswith("Alias for field number") else None
 
 
 def escape_mathematics(
