@@ -20,7 +20,6 @@ CELLS = {
     "indentation error": "if x:\nx",
     "unfinished": "f(1,",
     "assertion": "assert x == 7, 'no'",
-    "recursion": "def down(n):\n    return down(n + 1)\ndown(0)",
     "deep but finite": "def count(n):\n    return n and 1 + count(n - 1)\ncount(2500)",
     "raised interrupt": "raise KeyboardInterrupt",
     "broken repr": "class Odd:\n    def __repr__(self): raise ValueError\nOdd()",
@@ -63,7 +62,7 @@ CELLS = {
     "command into a name": "lines = !ls data\nlines",
     "automagic": "ls data",
     "python command": "!{sys.executable} -c 'print(1 + 1)'",
-    "subprocess": "import subprocess\nsubprocess.run(['sort'], input=b'b\\na\\n', capture_output=True).stdout",
+    "subprocess": "import subprocess\nsubprocess.check_output(['sort'], input=b'b\\na\\n')",
     "chdir": "os.chdir('data')\nprint(open('points.csv').read())\n%cd -q ..",
     "copy and archive": "import shutil\nshutil.copytree('data', 'copy')\n"
     "shutil.unpack_archive(shutil.make_archive('a', 'gztar', 'copy'), 'out')\nos.listdir('out')",

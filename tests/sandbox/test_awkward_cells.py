@@ -93,6 +93,7 @@ def test_a_cell_that_cannot_be_interrupted_is_killed(child, hang):
         ("quit(1)", "SystemExit"),
         ("import sys; sys.exit('bye')", "SystemExit"),
         ("raise ExceptionGroup('two', [ValueError(), KeyError()])", "ExceptionGroup"),
+        ("def down(): down()\ndown()", "RecursionError"),
         ("raise GeneratorExit", "GeneratorExit"),
         ("class Mute(Exception):\n    __str__ = None\nraise Mute", "Mute"),
         ("raise ValueError('\\ud800' * 10**6)", "ValueError"),
