@@ -53,6 +53,14 @@ class Course:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """One writer at a time. The system releases the lock if its holder is killed."""
+        marks = (FILE_NAME, "nbgrader_config.py", "gradebook.db", self.layout.source_directory)
+        if (
+            not any((self.root / name).exists() for name in marks)
+            and "db_url" not in self.app.config.CourseDirectory
+        ):
+            raise CourseError(
+                f"{self.root} is not a course folder. Go to one, or make one with `course new DIR`."
+            )
         make_private_folder(self.root)
         try:
             self._lock.acquire(timeout=0)

@@ -11,7 +11,8 @@ from autograder.errors import CourseError
 
 def configure(options: Sequence[str] = (), root: Path | None = None) -> Any:
     """An initialised `AutogradeApp`. Its `coursedir` knows the folders and the database."""
-    app = AutogradeApp(log_level="ERROR", raise_config_file_errors=True, load_cwd_config=root is None)
+    app = AutogradeApp(log_level="ERROR", raise_config_file_errors=True)
+    app.load_cwd_config = root is None
     try:
         app.initialize(list(options), root=str(root.resolve()) if root else "")
     except Exception as error:

@@ -77,7 +77,7 @@ def _students(root, port):
         "two-slips",
         work().answer(sigmoid=flipped, logistic_grad=GRADIENT_BY_SIGMOID.replace("X.T", "-X.T")),
     )
-    telltale = "\n    if sigmoid(np.array(3.0)) > 0.5 and abs(X @ w).max() > 30:\n        raise ValueError('SEEN ' + 'IN THERE')"
+    telltale = "\n    if sigmoid(np.array(3.0)) > 0.5 and len(w) == 1:\n        raise ValueError('SEEN ' + 'IN THERE')"
     yield (
         "peeks",
         work().answer(sigmoid=flipped, logistic_grad=GRADIENT_BY_SIGMOID.replace(":", ":" + telltale, 1)),

@@ -1,0 +1,125 @@
+import json
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from autograder.course.settings import read_settings
+from tests.courses import marks, put, released, run, solved
+
+PROJECT = Path(__file__).parents[2]
+ASSIGNMENTS = ["hw1", "hw2", "hw3", "hw4"]
+(EXAMPLE,) = re.findall(
+    r"```python\n(.*?)```", (PROJECT / "docs/writing-an-exercise.md").read_text(), re.DOTALL
+)
+
+
+@pytest.fixture
+def small(ours):
+    """A course whose only assignment, `heat`, holds the example from the docs."""
+    for name in ASSIGNMENTS:
+        shutil.rmtree(ours / "solutions" / name)
+    declaration = (
+        "from autograder.declaring import Assignment\nASSIGNMENT = Assignment(title='Heat', introduction='')"
+    )
+    put(ours / "solutions/heat/__init__.py", declaration)
+    put(ours / "solutions/heat/cooling.py", EXAMPLE)
+    return ours
+
+
+def _edit(root, old, new):
+    assert old in EXAMPLE
+    put(root / "solutions/heat/cooling.py", EXAMPLE.replace(old, new, 1))
+
+
+def _bytes(root, *patterns):
+    return {
+        path.relative_to(root): path.read_bytes()
+        for one in patterns
+        for path in root.glob(one)
+        if path.is_file()
+    }
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_the_committed_notebooks_have_not_drifted(generated, name):
+    path = f"assignments/{name}/{name}.ipynb"
+    assert (PROJECT / path).read_text() == (generated / path).read_text(), "Run `course generate`."
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_a_bundle_holds_no_solution_hidden_case_or_secret(generated, name):
+    with zipfile.ZipFile(generated / f"assignments/{name}.zip") as bundle:
+        paths = bundle.namelist()
+        text = "\n".join(bundle.read(path).decode() for path in paths)
+    outside_checker = {Path(path).name for path in paths if "/coursecheck/" not in path}
+    assert outside_checker == {
+        f"{name}.ipynb",
+        "README.md",
+        "requirements.txt",
+        "checks.json",
+        "penguins.csv",
+    }
+    assert (generated / ".course/secret").read_text() not in text
+    assert "import lecture_lib" not in text
+    assert "from lecture_lib" not in text
+    for entry in json.loads((generated / f".course/keys/{name}.json").read_text())["entries"]:
+        longest = max(solved(generated, name)[entry["id"]].source.splitlines()[2:] or [""], key=len).strip()
+        assert not longest or json.dumps(longest)[1:-1] not in text
+        for case in entry["table"]["cases"] if entry["kind"] == "code" else []:
+            assert json.dumps(case["arguments"]) not in text
+
+
+def test_adding_an_exercise_is_adding_one_file(ours):
+    put(ours / "solutions/hw1/cooling.py", EXAMPLE)
+    run(ours, "generate", "hw1")
+    solved(ours, "hw1").hand_in(ours, "ada", "hw1")
+    released(ours, "hw1").hand_in(ours, "ben", "hw1")
+    run(ours, "grade", "hw1")
+    assert [rows["cooling"]["score"] for rows in marks(ours, "hw1").values()] == [3, 0]
+
+
+def test_students_files_depend_on_the_edition_alone_and_hidden_cases_on_the_secret(small, tmp_path):
+    other = shutil.copytree(small, tmp_path / "other")
+    (other / ".course/secret").unlink()
+    run(small, "generate")
+    standard = released(small, "heat")["cooling"].source
+    for root in (small, other):
+        run(root, "generate", "--edition", "spring-2027")
+    assert released(small, "heat")["cooling"].source != standard
+    assert _bytes(small, "assignments/heat*", "assignments/heat/**/*") == _bytes(
+        other, "assignments/heat*", "assignments/heat/**/*"
+    )
+    hidden = _bytes(small, "source/heat/*.ipynb")
+    assert hidden != _bytes(other, "source/heat/*.ipynb")
+    assert read_settings(small).edition_of("heat") == "spring-2027"
+    run(small, "generate")
+    assert hidden == _bytes(small, "source/heat/*.ipynb")
+
+
+def test_submissions_freeze_the_edition_and_the_points_but_not_the_hints(small):
+    run(small, "generate")
+    solved(small, "heat").hand_in(small, "ada", "heat")
+    before = _bytes(small, "assignments/**/*", "course.toml")
+    assert "course new" in run(small, "generate", "--edition", "later", status=1).output
+    _edit(small, 'id="cooling"', 'id="cooling_down"')
+    assert "graded cells" in run(small, "generate", status=1).output
+    assert _bytes(small, "assignments/**/*", "course.toml") == before
+    _edit(small, "(1, 4, 7)", "(1, 4, 7, 9)")
+    run(small, "generate")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("expon.sf(", "expon.cdf(", "the model solution is not marked right"),
+        ("mistakes=[", "mistakes=[Mistake('harmless', 'Hm.', first='pass'),", "harmless loses no marks"),
+        ("position=80,", "position=80", "cooling.py"),
+    ],
+)
+def test_a_gate_that_fails_writes_nothing(small, old, new, words):
+    _edit(small, old, new)
+    assert words in run(small, "generate", status=1).output
+    assert not (small / "assignments/heat").exists()

@@ -1,0 +1,87 @@
+"""The package as users install it, called by its full path from an environment that is not activated."""
+
+import csv
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PROJECT = Path(__file__).parents[2]
+
+
+def _call(*command, cwd, env=None):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def _install(environment, requirement):
+    pip = [
+        environment / "bin/python",
+        "-m",
+        "pip",
+        "install",
+        "--no-index",
+        "--no-deps",
+        "--no-build-isolation",
+    ]
+    _call(*pip, "--ignore-installed", requirement, cwd=environment)
+
+
+def _course(environment, *words, cwd):
+    bare = {"PATH": "/usr/bin:/bin", "HOME": str(environment), "LANG": "C.UTF-8"}
+    return _call(environment / "bin/course", *words, cwd=cwd, env=bare)
+
+
+@pytest.fixture
+def sources(tmp_path):
+    for name in _call(
+        "git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=PROJECT
+    ).splitlines():
+        if (PROJECT / name).exists():
+            (tmp_path / "sources" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(PROJECT / name, tmp_path / "sources" / name)
+    return tmp_path / "sources"
+
+
+def test_the_demo_from_a_wheel(sources, environment, tmp_path):
+    _call(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", cwd=sources)
+    _install(environment, next(tmp_path.glob("dist/*.whl")))
+    shutil.rmtree(sources)
+
+    said = _course(environment, "demo", cwd=tmp_path)
+
+    to_open = re.findall(r"^  .+?  (/.+)$", said, re.MULTILINE)
+    assert len(to_open) == 5
+    assert all(Path(path).is_file() for path in to_open)
+    assert (tmp_path / "demo/book/_build/html/bundles/hw4.zip").exists()
+    with (tmp_path / "demo/lms/upload.csv").open() as file:
+        _, _, *students = csv.reader(file)
+    assert len(students) == 60
+    for column in range(-4, 0):
+        filled = [float(row[column]) for row in students if row[column]]
+        assert len(filled) == 59  # one upload is cut short, and waits for a person
+        assert 0 <= min(filled) < 70 < max(filled) <= 100
+
+
+def test_a_new_course_from_a_git_url(sources, environment, tmp_path):
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    for words in (["init"], ["add", "."], ["commit", "--message", "All"]):
+        _call(*git, *words, cwd=sources)
+    _install(environment, f"git+{sources.as_uri()}")
+    shutil.rmtree(sources)
+    mine = tmp_path / "my course"
+
+    _course(environment, "new", mine, cwd=tmp_path)
+    _course(environment, "generate", "hw4", "--edition", "spring-2027", cwd=mine)
+    shutil.copytree(mine / "answer-keys/hw4", mine / "submitted/ada/hw4")
+    _course(environment, "grade", "hw4", cwd=mine)
+
+    assert _course(environment, "export", "hw4", "--to", "json", cwd=mine).count('"correct"') == 4
+    _call(*git, "init", cwd=mine)
+    untracked = _call(*git, "ls-files", "--others", "--exclude-standard", cwd=mine).splitlines()
+    kept = {"book", "solutions", "assignments", "course.toml", "nbgrader_config.py", ".gitignore"}
+    assert {name.partition("/")[0] for name in untracked} == kept
