@@ -28,8 +28,6 @@ jobs:
             pyproject.toml
             constraints.txt
       - run: pip install -c constraints.txt .
-      # The bundles are not in git. Name an assignment, as in `course generate hw1`, to publish it alone.
-      - run: course generate
       - run: course book
       - uses: actions/upload-pages-artifact@v4
         with:
