@@ -46,13 +46,15 @@ MU = Symbol(
 )
 
 LOSS_NAMES = ["NLL", "nll", "L", "E", "J", "f", "F", r"\ell", "l", r"\text{loss}", r"\text{Loss}"]
-NLL_LABELS = [*LOSS_NAMES, r"-\log p(y)", r"-\log P(y)"]
+NLL_LABELS = [*LOSS_NAMES, r"-\log p(y)", r"-\log P(y)", r"-\log p(D)", r"-\log L"]
 COVARIANCE_NAMES = [r"\Sigma_N", r"\Sigma_n", r"\Sigma", "S_N", r"\Sigma_{\text{post}}"]
 MEAN_NAMES = [r"\mu_N", r"\mu_n", r"\mu", "m_N", r"\mu_{\text{post}}"]
 
 
 def derivative_labels(*patterns: str) -> list[str]:
-    return [pattern.replace("<f>", name) for pattern in patterns for name in LOSS_NAMES]
+    """ℓ is left out, because it is as often the log-likelihood."""
+    names = [name for name in LOSS_NAMES if name not in (r"\ell", "l")]
+    return [pattern.replace("<f>", name) for pattern in patterns for name in names]
 
 
 class Model:

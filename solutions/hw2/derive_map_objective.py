@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 from autograder.declaring import Derivation
 from lecture_lib import linear
-from solutions.symbols import NLL_LABELS, SIZES, Regression, W
+from solutions.symbols import LOSS_NAMES, SIZES, Regression, W
 
 FORMS = [
     Regression(prior="precision"),
@@ -12,6 +12,10 @@ FORMS = [
     Regression(prior="variance", offsets=True),
 ]
 
+LABELS = [
+    *(name for name in LOSS_NAMES if name.upper() != "NLL"),
+    *(r"-\log p(w)", r"-\log P(w)", "NLP", "L_{MAP}", "J_{MAP}", "E_{MAP}"),
+]
 FIT = r"\frac{<beta>}{2} \sum_{n=1}^N <m_n> <residual_n>^2"
 PENALTY = r"\frac{<lambda>}{2} <w>^\top <w>"
 
@@ -35,13 +39,7 @@ def declare(form: Regression) -> Derivation:
         sizes=SIZES,
         reference=reference,
         up_to_constant_in="w",
-        labels=[
-            *(label for label in NLL_LABELS if label.upper() != "NLL"),
-            "NLP",
-            "L_{MAP}",
-            "J_{MAP}",
-            "E_{MAP}",
-        ],
+        labels=LABELS,
         points=2,
         solution=form.fill(rf"""
             By Bayes' rule, and since the evidence does not depend on $w$,

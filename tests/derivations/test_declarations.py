@@ -18,7 +18,7 @@ from autograder.checking.latex import judge_derivation
 from autograder.declaring import Symbol, WrongDerivation
 from autograder.derivations import tabulate
 from autograder.errors import CourseError
-from tests.derivations.corpus import MODULES, forms, table
+from tests.derivations.corpus import FOLDER, MODULES, forms, table
 
 
 def test_there_are_nine():
@@ -103,3 +103,15 @@ ONE = Symbol("a", "a", (), lambda p: 1.5)
 def test_a_faulty_declaration_is_named(change, words):
     with pytest.raises(CourseError, match=f"derive_linear_mle: .*{words}"):
         tabulate(replace(forms("derive_linear_mle")[0], **change), np.random.default_rng(0))
+
+
+def test_the_manuals_example_works():
+    namespace = {}
+    exec(
+        (FOLDER.parents[1] / "docs/derivations.md").read_text("utf-8").split("```")[1].removeprefix("python"),
+        namespace,
+    )
+    example = namespace["declare"](None)
+    drawn = tabulate(example, np.random.default_rng(0))
+    assert judge_derivation(drawn, r"$$g = 2 \sum_n x_n x_n^T w$$").status == "correct"
+    assert judge_derivation(drawn, "X'Xw").mistake == "two_dropped"

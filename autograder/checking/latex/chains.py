@@ -107,7 +107,9 @@ def _runs(tokens: list[Token]) -> Iterator[Token | list[Token]]:
         if token.kind == "STOP" and token.text == "." and run and _is_a_product(token):
             token = token._replace(kind="TIMES")
         if token.kind in _SEPARATORS and not opened:
-            yield from ([run, token] if run else [token])
+            if run:
+                yield run
+            yield token
             run = []
         elif token.kind not in ("BREAK", "GAP"):
             run.append(token)
@@ -162,7 +164,8 @@ def _runs_on(chain: Chain, piece: _Piece, members: list[Tokens]) -> bool:
         return True
     if first[0].kind == "SIGN":
         return first[0].text == "+" or (len(members) == 1 and "COMMA" not in piece.after)
-    is_tag = first[0].kind == "OPEN" and len(first) <= 4
+    # A bracket set apart, such as (3), (D × D) or (+ const), is a remark unless it holds a sum.
+    is_tag = first[0].kind == "OPEN" and all(one.kind != "SIGN" for one in first[2:])
     return piece.after == {"GAP"} and len(members) == 1 and not is_tag
 
 

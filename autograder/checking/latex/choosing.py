@@ -1,76 +1,114 @@
 """Which chain holds the result. It is the last one, but for the definitions and remarks that follow it."""
 
-import re
-
+from . import remarks
 from .answer import Answer
 from .chains import Chain
 from .comparing import Finding, examine, targets
 from .names import head_of, is_index, key_of
 from .tokens import label_key
 
-_SPECIAL_CASE = re.compile(
-    r"\b(sanity|special case|limit|no data|without (any )?data|for (example|instance)|one dimension)\b",
-    re.IGNORECASE,
-)
-_CONDITION = re.compile(r"\b(if|when|as|for|with|at|setting)\s*$", re.IGNORECASE)
-_REPLACES = re.compile(
-    r"\b(or( maybe| perhaps)?|(simplifies|reduces|equal|equivalent) to|equals|becomes"
-    r"|equivalently|finally|actually|i\.e\.|that is|in (matrix|vector) (form|notation)|(answer|result)( is)?)[\s,:*]*$",
-    re.IGNORECASE,
-)
 _TWO_RESULTS = "it is not clear which of two different formulas is the result; end with the result alone"
 
 
 def final_chain(answer: Answer) -> tuple[Chain, Finding] | None:
-    chains = _candidates(answer)
-    if not chains:
+    """When two formulas could each be the result and only one is right, a person must choose."""
+    choice = _Choice(answer)
+    if not choice.chains:
         return None
-    findings: dict[Chain, Finding] = {}
-
-    def found(chain: Chain) -> Finding:
-        if chain not in findings:
-            findings[chain] = examine(answer, chain, chain.members[-1])
-        return findings[chain]
-
-    def is_claim(chain: Chain) -> bool:
-        return answer.is_label(chain.members[0]) and found(chain).kind != "restates"
-
     # Walk back to the last chain that is right, or that claims to be the target.
-    anchor = next(
-        (chain for chain in reversed(chains) if found(chain).kind == "right" or is_claim(chain)), None
-    )
-    if anchor is None:
-        last = max(
-            reversed(chains), key=lambda chain: (chain.displayed and not chain.aside, chain.is_equation)
+    for at, chain in reversed(list(enumerate(choice.chains))):
+        before, after = choice.chains[:at], choice.chains[at + 1 :]
+        if choice.found(chain).kind == "right":
+            return choice.around_a_right_one(chain, before, after)
+        if choice.is_claim(chain):
+            return choice.around_a_claim(chain, before, after)
+    shown = [chain for chain in choice.chains if chain.displayed and not chain.aside]
+    return choice.take((shown or [one for one in choice.chains if one.is_equation] or choice.chains)[-1])
+
+
+class _Choice:
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+        self.chains = _candidates(answer)
+        self.findings: dict[Chain, Finding] = {}
+
+    def found(self, chain: Chain) -> Finding:
+        if chain not in self.findings:
+            self.findings[chain] = examine(self.answer, chain, chain.members[-1])
+        return self.findings[chain]
+
+    def take(self, chain: Chain) -> tuple[Chain, Finding]:
+        return chain, self.found(chain)
+
+    def doubt(self, chain: Chain) -> tuple[Chain, Finding]:
+        return (
+            self.take(chain)
+            if self.found(chain).kind == "unsure"
+            else (chain, Finding("unsure", _TWO_RESULTS))
         )
-        return last, found(last)
-    before, after = chains[: chains.index(anchor)], chains[chains.index(anchor) + 1 :]
-    if found(anchor).kind == "right":
-        claim = None if answer.is_label(anchor.members[0]) else next(filter(is_claim, reversed(before)), None)
-        if claim and found(claim).is_wrong and not anchor.displayed:
-            return (anchor, Finding("unsure", _TWO_RESULTS)) if anchor.is_equation else (claim, found(claim))
+
+    def is_claim(self, chain: Chain) -> bool:
+        return self.answer.is_label(chain.members[0]) and self.found(chain).kind != "restates"
+
+    def fits(self, chain: Chain) -> bool:
+        return self.found(chain).shape == targets(self.answer.table)[0].shape
+
+    def around_a_right_one(
+        self, right: Chain, before: list[Chain], after: list[Chain]
+    ) -> tuple[Chain, Finding]:
+        claim = next(filter(self.is_claim, reversed(before)), None)
+        is_a_mention = not (right.displayed or self.is_claim(right) or remarks.concludes(right))
+        if claim and is_a_mention and self.found(claim).is_wrong:
+            return self.take(claim) if remarks.gives_a_reason(right) else self.doubt(right)
+        # "∇L = a, so −∇L = b" claims a. But in "ℓ = a, so −ℓ = b", ℓ was never the target.
+        if claim and self.found(claim).is_wrong and _mentions(right, claim) and not head_of(claim.members[0]):
+            return self.doubt(right)
         for chain in reversed(after):
-            if anchor.members[0] and label_key(chain.members[0]) == label_key(anchor.members[0]):
-                if found(chain).kind != "restates":
-                    return chain, found(chain)
-            elif _is_rival(answer, chain, found(chain), anchor):
-                return chain, found(chain) if found(chain).kind == "unsure" else Finding(
-                    "unsure", _TWO_RESULTS
-                )
-        return anchor, found(anchor)
-    earlier = next(
-        (one for one in reversed(before) if is_claim(one) and not _is_special_case(answer, one)), None
-    )
-    if earlier and _is_special_case(answer, anchor):
-        return earlier, found(earlier)
-    if earlier and found(earlier).kind == "right" and not anchor.displayed and anchor.lead_in.strip(" .\n"):
-        return anchor, Finding("unsure", _TWO_RESULTS)
-    unread = [
-        one
-        for one in after
-        if one.displayed and not one.aside and found(one).kind == "unsure" and _is_named(one)
-    ]
-    return (unread[-1], found(unread[-1])) if unread else (anchor, found(anchor))
+            if self.found(chain).kind == "restates" or remarks.is_special_case(self.answer, chain):
+                continue
+            if right.members[0] and _same_label(chain, right):
+                return self.take(chain)
+            if _is_named(chain) and self.is_rival(chain, right):
+                return self.doubt(chain)
+        return self.take(right)
+
+    def is_rival(self, chain: Chain, right: Chain) -> bool:
+        """Whether a formula after the right one could be meant to replace it."""
+        if remarks.replaces(chain):
+            return True
+        if chain.aside or not (chain.displayed or not (right.displayed or self.is_claim(right))):
+            return False
+        return self.fits(chain) or not (self.is_claim(right) and chain.members[0])
+
+    def around_a_claim(self, claim: Chain, before: list[Chain], after: list[Chain]) -> tuple[Chain, Finding]:
+        """The claim is not right."""
+        for chain in reversed(after):
+            is_unread = self.found(chain).kind == "unsure" and (_is_named(chain) or _mentions(chain, claim))
+            if (chain.displayed and not chain.aside and is_unread) or (
+                self.fits(chain) and _mentions(chain, claim)
+            ):
+                return self.take(chain)
+        general = [
+            one for one in before if self.is_claim(one) and not remarks.is_special_case(self.answer, one)
+        ]
+        if general and remarks.is_special_case(self.answer, claim):
+            return self.take(general[-1])
+        if not general or self.found(general[-1]).kind != "right":
+            return self.take(claim)
+        in_passing = not claim.displayed and bool(claim.lead_in.strip(" .\n"))
+        if _same_label(claim, general[-1]) or remarks.replaces(claim):
+            return self.doubt(claim) if in_passing and not remarks.replaces(claim) else self.take(claim)
+        return self.take(general[-1]) if in_passing and not remarks.concludes(claim) else self.doubt(claim)
+
+
+def _same_label(one: Chain, other: Chain) -> bool:
+    return label_key(one.members[0]) == label_key(other.members[0])
+
+
+def _mentions(chain: Chain, claim: Chain) -> bool:
+    """Whether its label is made from the claim's, as −log L is from L."""
+    label = label_key(chain.members[0])
+    return label.startswith("- ") and label.endswith(f" {label_key(claim.members[0])}")
 
 
 def _candidates(answer: Answer) -> list[Chain]:
@@ -91,10 +129,9 @@ def _candidates(answer: Answer) -> list[Chain]:
             claim = next((one for one in reversed(kept) if answer.is_label(one.members[0])), None)
             if claim and key in uses[claim] and key != answer.names.defined_by.get(claim):
                 continue
-        elif head and (
-            answer.names.is_given(head) or any(key in uses[one] for one in uses if one is not chain)
-        ):
-            if key not in answer.table["targets"] or head.power == 1:
+        elif head and not (key in answer.table["targets"] and head.power != 1):
+            is_used = any(key in uses[one] for one in uses if one is not chain)
+            if is_used or answer.names.is_given(head):
                 continue
         kept.append(chain)
     return kept or answer.chains
@@ -119,34 +156,3 @@ def _is_named(chain: Chain) -> bool:
     """Whether its left side could be a name for the target: it is one name, or there is none."""
     head = head_of(chain.members[0])
     return not chain.members[0] or (head is not None and head.power == 1)
-
-
-def _is_rival(answer: Answer, chain: Chain, finding: Finding, right: Chain) -> bool:
-    """Whether a formula after the right one could be meant to replace it."""
-    if _REPLACES.search(chain.lead_in) and _is_named(chain) and not _is_special_case(answer, chain):
-        return finding.kind != "restates"
-    stands_out = chain.displayed or (not right.displayed and not answer.is_label(right.members[0]))
-    if not stands_out or chain.aside or not _is_named(chain) or _is_special_case(answer, chain):
-        return False
-    if answer.is_label(right.members[0]) and chain.members[0]:
-        return finding.kind == "differs" and finding.reason == str(targets(answer.table)[0].shape)
-    return finding.kind != "restates"
-
-
-def _is_special_case(answer: Answer, chain: Chain) -> bool:
-    """Whether its sentence opens with something like "when λ = 0" or "with no data"."""
-    for at in range(answer.chains.index(chain), 0, -1):
-        one = answer.chains[at]
-        sentence = re.split(r"[.!?]\s|\n\n(?=\S)", one.lead_in)
-        if _SPECIAL_CASE.search(sentence[-1]):
-            return True
-        head = head_of(one.members[0] or one.members[1])
-        sets_a_symbol = head and (answer.names.is_given(head) or head.letter in answer.table["sizes"])
-        is_a_value = all(token.kind == "NUMBER" for token in one.members[-1]) or answer.chains[
-            at + 1 : at + 2
-        ] != [chain]
-        if one is not chain and sets_a_symbol and is_a_value and _CONDITION.search(sentence[-1]):
-            return one.is_equation or answer.chains[at + 1].members[-1][0].text in ("0", "infty")
-        if len(sentence) > 1 or (one is not chain and one.displayed):
-            break
-    return False

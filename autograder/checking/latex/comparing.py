@@ -27,6 +27,7 @@ class Finding:
     reason: str = ""  # a clause that can follow "because"
     evaluator: Evaluator | None = None  # these two, when the formula has a value
     tree: Node | None = None
+    shape: tuple[int, ...] | None = None  # at the first point, when the value differs
 
     @property
     def is_wrong(self) -> bool:
@@ -63,7 +64,7 @@ def agree(values: list[Value], wanted: list[Value], tolerance: float = TOLERANCE
 
 def examine(answer: Answer, chain: Chain, formula: Tokens, is_result: bool = True) -> Finding:
     """A step is tried at one point, and a result at all of them."""
-    findings = []
+    findings: list[Finding] = []
     for reading in readings():
         finding = _under(reading, Evaluator(answer, chain, reading), formula, is_result)
         if finding.kind == "right":
@@ -72,7 +73,7 @@ def examine(answer: Answer, chain: Chain, formula: Tokens, is_result: bool = Tru
     shape = as_value(answer.table["samples"][0]["target"]).shape
 
     def merit(finding: Finding) -> tuple[bool, bool, bool, bool]:
-        fits = finding.evaluator is not None and finding.reason == str(shape)
+        fits = finding.shape == shape
         return finding.reason == _STRAINED, fits, finding.kind == "differs", finding.kind == "unsure"
 
     best = max(findings, key=merit)
@@ -112,19 +113,20 @@ def _under(reading: Reading, evaluator: Evaluator, formula: Tokens, is_result: b
     has_decimals = any(token.kind == "NUMBER" and len(token.text.partition(".")[2]) > 2 for token in formula)
     if has_decimals and agree(changes(table, values), wanted, _ROUNDED):
         return Finding("unsure", "it has a rounded number where an exact one is needed")
-    return Finding("differs", str(values[0].shape), evaluator, tree)
+    return Finding("differs", "", evaluator, tree, values[0].shape)
 
 
 def _second_opinion(finding: Finding, formula: Tokens) -> Finding:
-    """An answer that gives a shorthand its own meaning may be right by one meaning and wrong by the other."""
+    """An answer that gives a symbol its own meaning may be right by one meaning and wrong by the other."""
     assert finding.evaluator
     answer, chain = finding.evaluator.answer, finding.evaluator.chain
-    redefined = [key for key in answer.table["shorthands"] if key in answer.names.definitions]
+    given = answer.table["shorthands"] + answer.table["fixed"] * (finding.kind != "right")
+    redefined = [key for key in given if key in answer.names.definitions]
     if not redefined:
         return finding
     kinds = set()
     for reading in readings():
-        kinds.add(_under(reading, Evaluator(answer, chain, reading, own_shorthands=True), formula, True).kind)
+        kinds.add(_under(reading, Evaluator(answer, chain, reading, own_meanings=True), formula, True).kind)
         if "right" in kinds:
             break
     if ("right" in kinds) != (finding.kind == "right") and kinds & {"right", "differs"}:

@@ -20,11 +20,11 @@ _ANY_CONSTANT = re.compile(r"(const|(\w+ )?[cCKkZ]|kappa)(_\w+)?")
 
 
 class Evaluator:
-    def __init__(self, answer: Answer, chain: Chain, reading: Reading, own_shorthands: bool = False) -> None:
+    def __init__(self, answer: Answer, chain: Chain, reading: Reading, own_meanings: bool = False) -> None:
         self.answer, self.table = answer, answer.table
         self.chain = chain
         self.reading = reading
-        self.own_shorthands = own_shorthands  # take the answer's word for what a given shorthand means
+        self.own_meanings = own_meanings  # take the answer's word for what a given symbol means
         self.scoper = Scoper(answer.names, reading)
         self.trees: dict[int, Node] = {}
         self.in_progress: list[Definition] = []
@@ -86,7 +86,7 @@ class Evaluator:
         key, table = tree.text, self.table
         if key in bound:
             return np.float64(bound[key] + 1) if isinstance(bound[key], int) else bound[key]
-        if key in table["fixed"] or (key in table["shorthands"] and not self.own_shorthands):
+        if (key in table["fixed"] or key in table["shorthands"]) and not self.own_meanings:
             return self.given[key]
         problems: list[NoValue] = []
         for definition in self.answer.names.meanings(key, self.chain):
@@ -96,7 +96,7 @@ class Evaluator:
                 except (Unreadable, Restates) as problem:
                     problems += [problem] if definition.on_the_left else []
         if key in table["spellings"] and (
-            key in table["shorthands"] or not any(isinstance(one, Unreadable) for one in problems)
+            key == table["spellings"][key] or not any(isinstance(one, Unreadable) for one in problems)
         ):
             self.has_guessed |= key.isupper() and key.lower() == table["spellings"][key]
             return self.given[table["spellings"][key]]

@@ -11,7 +11,8 @@ _ANY_WORD = "|".join([*sorted(WORDS), "Let", "The", "We", "So", "Now", "test"])
 LEXEME = re.compile(
     r"\\(?:begin|end)\s*\{[A-Za-z*]*\}|\\\\(?:\[[-\d. ]+[a-z]{2}\])?|\\(?:left|right)\s*\.|"
     r"\\[A-Za-z]+|\\.|i\.e\."
-    rf"|(?<![A-Za-z])(?:(?<![_^])[A-Za-z][a-z]{{3,}}(?![A-Z])|(?:{_ANY_WORD})(?![A-Za-z]))"
+    r"|(?=[A-Za-z])(?<![A-Za-z])"
+    rf"(?:(?<![_^])[A-Za-z][a-z]{{3,}}(?![A-Z])|(?:{_ANY_WORD})(?![A-Za-z]))"
     r"|log|exp|\d*\.\d+|\d+|\.\.\.|\.\*|\.T\b|\*\*|<=>|[:=<>]=|=[:>]|->|\|\||\n|\S",
     re.DOTALL,
 )

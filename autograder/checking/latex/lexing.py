@@ -11,6 +11,7 @@ from .tokens import QUOTED_LENGTH, SCRIPTS, Token, braced, bracketed, indicator,
 _LIMITS = re.compile(
     r"\\\w+?\s*(\\limits)?_\s*(\{\s*[a-z]\s*=|\{?[a-z]\}?\s*\^\{?[A-SU-Z]|\{?[i-n]\}? *[^^=\s].*_\{?[i-n])"
 )
+_AFTER_A_STAR = ("^", "'", "+", ")", "]", "=", ",", "|", "/", "\n", "")
 _WRAPPERS = {r"\norm": "BARS", r"\abs": "BAR"}
 
 
@@ -101,6 +102,11 @@ class _Lexer:
             return []
         if lexeme == "{":
             return self.group(self.until("}"), before)
+        if lexeme == "*" and before and before[-1].kind == "LETTER" and self.peek() in _AFTER_A_STAR:
+            return [Token("SUBSCRIPT", "_", source, ("*",))]
+        if lexeme in ("_", "^") and before and before[-1].kind == "EQUALS":
+            self.script()
+            return []
         if lexeme in ("^", "**"):
             return superscript(self.script(), source)
         if lexeme == "_":
@@ -110,10 +116,7 @@ class _Lexer:
         if lexeme in words.WORD_FONTS | words.TEXT_FONTS:
             return self.worded(self.raw_argument(), lexeme in words.TEXT_FONTS, source, before)
         if lexeme in words.ACCENTS:
-            inner = self.argument()
-            return [
-                Token("LETTER", f"{words.ACCENTS[lexeme]} {one.text}", source) for one in inner[:1]
-            ] + inner[1:]
+            return _accented(self.argument(), words.ACCENTS[lexeme])
         if lexeme in words.FRACTIONS:
             return [Token("FRACTION", "frac", source), *braced(self.argument()), *braced(self.argument())]
         if lexeme == r"\sqrt" and self.peek() != "(":
@@ -157,21 +160,16 @@ class _Lexer:
             return [Token("CONSTANT", "const", source)]
         if re.fullmatch(r"[A-Za-z]+\.?", word) and word.lower() not in words.CONNECTIVES:
             token = symbol(word.rstrip("."), source, in_script=True)
-            if (
-                token.kind != "LETTER"
-                or token.text != word
-                or len(word) > 2
-                or word in WORDS
-                or self.in_script
-            ):
+            is_word = token.kind != "LETTER" or token.text != word or len(word) > 2 or word in WORDS
+            if is_word or self.in_script:
                 return [token]
-        if (
-            len(word) < 2
-            or not (is_text or " " in word or word.lower() in words.CONNECTIVES)
-            or word[0] == "\\"
-        ):
+        is_prose = is_text or " " in word or word.lower() in words.CONNECTIVES
+        if len(word) < 2 or not is_prose or word[0] == "\\":
             return self.nested(word)
-        if last == "BREAK" and "=" in [lexeme for lexeme, _ in self.pending[-2:]] and self.peek() in "&=":
+        is_label = (
+            last == "BREAK" and "=" in [lexeme for lexeme, _ in self.pending[-2:]] and self.peek() in "&="
+        )
+        if is_label and not set(word.lower().split()) & (words.CONNECTIVES - {"the", "of"}):
             return [Token("LETTER", word, source)]
         pieces = enumerate(word.split("$"))
         return [
@@ -232,3 +230,10 @@ def _has_index(text: str) -> bool:
 def _parts(tokens: list[Token]) -> tuple[str, ...]:
     parts = (token.parts or (token.text,) for token in tokens if token.kind not in ("COMMA", "OPEN", "CLOSE"))
     return tuple(part for several in parts for part in several)
+
+
+def _accented(tokens: list[Token], accent: str) -> list[Token]:
+    """An accent makes a new letter. Over `=` it changes nothing."""
+    if not tokens or tokens[0].kind == "EQUALS":
+        return tokens
+    return [tokens[0]._replace(kind="LETTER", text=f"{accent} {tokens[0].text}"), *tokens[1:]]

@@ -29,7 +29,11 @@ def _applications(tokens: list[Token], functions: Mapping[str, str]) -> list[Tok
             and _has_d(tokens, at)
         ):
             raise Restates(_UNDONE)
-        if token.kind == "OPEN" and is_condition(inner := tokens[at + 1 : closing(tokens, at)]):
+        # In σ(1 − σ), σ is a value and not a function.
+        is_bare = [one.text for one in tokens[at + 1 : at + 6]] == ["(", "1", "-", token.text, ")"]
+        if is_bare:
+            at += 4
+        elif token.kind == "OPEN" and is_condition(inner := tokens[at + 1 : closing(tokens, at)]):
             start = at - (at > 0 and tokens[at - 1].text in ("1", "I"))
             tokens[start : at + len(inner) + 2] = indicator(inner)
         elif (

@@ -28,7 +28,7 @@ class Node:
 
 def parse(tokens: Tokens, functions: Mapping[str, str]) -> Node:
     try:
-        tree: Any = _parser().parse(marked(tokens, functions))  # type: ignore[arg-type]
+        tree: Any = _parser().parse(marked(tokens, functions))
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             raise Unreadable(

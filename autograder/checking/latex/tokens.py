@@ -82,6 +82,7 @@ def label_key(tokens: Sequence[Token]) -> str:
         if token.kind == "OPEN" and at and tokens[at - 1].kind in ("LETTER", "SUBSCRIPT"):
             end = closing(tokens, at)
             if all(inner.kind not in ("SIGN", "POWER", "TRANSPOSE") for inner in tokens[at:end]):
+                kept += [inner.text for inner in tokens[at + 1 : at + 2] if kept[-1] in ("p", "P")]
                 at = end + 1
                 continue
         if token.kind not in OPENERS + CLOSERS:

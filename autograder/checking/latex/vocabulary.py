@@ -34,7 +34,7 @@ IGNORED = _commands(
     "blacksquare square Box qed qedhere checkmark"
 ) | {"~", "\\", "\\ ", "\\\n", "$"}
 IGNORED_WITH_ARGUMENT = _commands(
-    "tag label color textcolor colorbox hspace vspace phantom hphantom vphantom eqref ref"
+    "tag label color textcolor colorbox hspace vspace phantom hphantom vphantom eqref ref pmod"
 )
 FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac")
 
