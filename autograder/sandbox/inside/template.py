@@ -120,7 +120,8 @@ def _check_libraries_are_readable() -> None:
         try:
             os.close(os.open(file, os.O_RDONLY))
         except PermissionError as error:
-            raise SandboxError(f"confined code cannot read {file}; grade as the user who owns it") from error
+            advice = "grade as the user who owns it, with packages installed as files and not as links"
+            raise SandboxError(f"confined code cannot read {file}; {advice}") from error
 
 
 def _lower(kind: int, limit: int) -> None:
