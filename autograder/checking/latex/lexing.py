@@ -199,6 +199,9 @@ class _Lexer:
                 else []
             )
             return [Token("LETTER", "Sigma", source), Token("SUBSCRIPT", "_", source, limits["_"]), *power]
+        if not limits["^"] and len(limits["_"]) > 2 and limits["_"][-1].isupper():
+            limits["^"] = limits["_"][-1:]  # as in 1 ≤ n ≤ N, or n = 1, …, N
+            limits["_"] = limits["_"][:3] if "=" in limits["_"] else limits["_"]
         return [Token(name.upper(), "".join(limits["^"]), source, limits["_"]), *condition]
 
     def annotated(self) -> list[Token]:

@@ -1,5 +1,6 @@
 """What is left of a formula once its looks are removed."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -76,7 +77,8 @@ def superscript(inner: list[Token], source: str) -> list[Token]:
 
 def label_key(tokens: Sequence[Token]) -> str:
     """The same for L(w), L and \\mathcal{L}(w; X): a label without its fonts and arguments."""
-    kept, at = [], 0
+    kept: list[str] = []
+    at = 0
     while at < len(tokens):
         token = tokens[at]
         if token.kind == "OPEN" and at and tokens[at - 1].kind in ("LETTER", "SUBSCRIPT"):
@@ -94,5 +96,5 @@ def label_key(tokens: Sequence[Token]) -> str:
 def quoted(tokens: Sequence[Token]) -> str:
     """The start of what was written."""
     source = next((token.source for token in tokens if token.source), "")
-    written = " ".join(source.partition("\\\\")[0].split())
-    return written + ("…" if len(source) == QUOTED_LENGTH and "\\\\" not in source else "")
+    written, *rest = re.split(r"\\\\|&| = ", source)
+    return " ".join(written.split()) + ("…" if len(source) == QUOTED_LENGTH and not rest else "")
