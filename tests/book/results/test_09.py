@@ -47,7 +47,7 @@ def test_probit_approximation(m, v):
 
 def test_the_marginal_likelihood_of_the_last_exercise():
     w_map, A = laplace()
-    J = np.sum(np.logaddexp(0, X @ w_map) - y * (X @ w_map)) + LAM / 2 * w_map @ w_map
+    E = np.sum(np.logaddexp(0, X @ w_map) - y * (X @ w_map)) + LAM / 2 * w_map @ w_map
     grid, cell_area = grid_around(w_map)
-    approximate = -J + D / 2 * np.log(LAM) - np.log(np.linalg.det(A)) / 2
+    approximate = -E + D / 2 * np.log(LAM) - np.log(np.linalg.det(A)) / 2
     assert approximate == pytest.approx(logsumexp(log_joint(grid), b=cell_area), abs=0.01)

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-import statsmodels.api as sm
 from numpy.linalg import det, eigvalsh, inv
 from numpy.testing import assert_allclose
 from scipy import special
@@ -99,6 +98,18 @@ def test_determinant_lemma():
     assert updated == pytest.approx(det(inv(SIGMA) + BETA * np.outer(x, x)))
 
 
+def test_log_determinant():
+    unsymmetric = SIGMA + B / 10
+    numerical = approx_fprime(
+        unsymmetric.ravel(), lambda flat: np.log(det(flat.reshape(D, D))), centered=True
+    )
+    assert_allclose(inv(unsymmetric).T, numerical.reshape(D, D), atol=1e-6)
+
+    V, L = B + B.T, np.linalg.cholesky(SIGMA)
+    curvature = approx_hess(np.zeros(1), lambda t: np.log(det(SIGMA + t[0] * V))).item()
+    assert -np.sum(eigvalsh(inv(L) @ V @ inv(L).T) ** 2) == pytest.approx(curvature, rel=1e-4)
+
+
 def test_central_differences():
     def error(h):
         return np.array([(waves(w + h * e) - waves(w - h * e)) / (2 * h) for e in np.eye(D)]) - WAVES_GRADIENT
@@ -107,11 +118,15 @@ def test_central_differences():
     assert_allclose(error(1e-5), 0, atol=1e-8)
 
 
-def test_poisson_regression_in_the_exercises():
-    counts, m = np.arange(N), np.exp(X @ w)
-    model = sm.Poisson(counts, X)
-    assert_allclose(X.T @ (m - counts), -model.score(w))
-    assert_allclose(X.T @ np.diag(m) @ X, -model.hessian(w))
+def test_the_squared_error_on_a_sigmoid_in_the_exercises():
+    mu, labels = special.expit(X @ w), y > 0
+    numerical = approx_fprime(w, lambda w: np.sum((special.expit(X @ w) - labels) ** 2), centered=True)
+    assert_allclose(X.T @ (2 * (mu - labels) * mu * (1 - mu)), numerical, atol=1e-6)
+    assert_derivatives(
+        lambda w: np.sum(special.expit(X @ w) ** 2),
+        X.T @ (2 * (mu**2 - mu**3)),
+        X.T @ np.diag(2 * mu**2 * (1 - mu) * (2 - 3 * mu)) @ X,
+    )
 
 
 def test_the_two_forms_of_ridge_regression_in_the_exercises():
