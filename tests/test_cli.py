@@ -10,7 +10,7 @@ def test_help_loads_nothing_heavy():
     script = "import sys; from autograder.cli import main; main(['grade', '--help'], standalone_mode=False); print(*sys.modules)"
     said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "--scheduler" in said
-    assert not {"numpy", "nbgrader", "sqlalchemy", "rich"} & set(said.split())
+    assert not {"numpy", "nbgrader", "sqlalchemy", "rich"} & set(said.splitlines()[-1].split())
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,9 @@ class Checks:
     def check(self, line: str) -> None:
         """`%check ID` runs the public check of one exercise; `%check` alone says what is left to do."""
         if not line.strip():
-            left = [name for name, entry in self.public.items() if self.judge(name, entry).status != "correct"]
+            left = [
+                name for name, entry in self.public.items() if self.judge(name, entry).status != "correct"
+            ]
             print(f"Left to do: {', '.join(left)}." if left else "Every check passes.")
             return
         verdict = self._report(line.strip())

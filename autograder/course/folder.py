@@ -14,6 +14,7 @@ from autograder.console import say
 from autograder.course.private import PRIVATE_FOLDER, make_private_folder
 from autograder.course.settings import FILE_NAME, read_settings
 from autograder.course.stock import configure
+from autograder.errors import CourseError
 
 
 class Course:

@@ -18,8 +18,6 @@ from autograder.declaring.exercise import Exercise
 from autograder.errors import CourseError
 
 
-
-
 @dataclass(frozen=True)
 class Declared:
     """An assignment, and every form of each of its exercises, the standard one first."""
@@ -46,7 +44,9 @@ def assignment_names(root: Path) -> list[str]:
 
 def load(root: Path, name: str) -> Declared:
     if name not in (names := assignment_names(root)):
-        raise CourseError(f"solutions/ declares no assignment {name!r}. It has: {', '.join(names) or 'none'}.")
+        raise CourseError(
+            f"solutions/ declares no assignment {name!r}. It has: {', '.join(names) or 'none'}."
+        )
     folder = root.resolve() / "solutions"
     _mount(folder)
     with _naming_the_file(folder):
@@ -77,6 +77,8 @@ def _naming_the_file(folder: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        frames = [frame for frame in extract_tb(error.__traceback__) if frame.filename.startswith(str(folder))]
+        frames = [
+            frame for frame in extract_tb(error.__traceback__) if frame.filename.startswith(str(folder))
+        ]
         place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else str(folder)
         raise CourseError(f"{place}: {type(error).__name__}: {error}") from error

@@ -1,6 +1,5 @@
 """Grading one student's work. This runs in a worker, and touches neither the gradebook nor the course."""
 
-import copy
 import re
 from dataclasses import dataclass, field, replace
 
@@ -190,10 +189,15 @@ def _missing(outline: NotebookOutline) -> Marked:
 
 def _stand_in(outline: NotebookOutline, problem: str) -> Json:
     """The released notebook under a notice, so that formgrader has boxes in which to enter the marks."""
-    notice = {"cell_type": "raw", "metadata": {}, "source": f"This is not the student's notebook. {problem}"}
-    cells: list[Json] = [notice, *copy.deepcopy(outline.master["cells"])]
-    for number, cell in enumerate(cells):
-        cell["id"] = f"cell-{number}"
-        if cell["cell_type"] == "code":
-            cell.update(outputs=[], execution_count=None)
+    notice: Json = {
+        "cell_type": "raw",
+        "metadata": {},
+        "source": f"This is not the student's notebook. {problem}",
+    }
+    cells = []
+    for number, cell in enumerate([notice, *outline.master["cells"]]):
+        unrun = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
+        cells.append(
+            {key: cell[key] for key in ("cell_type", "metadata", "source")} | {"id": f"c{number}"} | unrun
+        )
     return {"cells": cells, "metadata": outline.master["metadata"], "nbformat": 4, "nbformat_minor": 5}

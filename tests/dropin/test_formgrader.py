@@ -40,16 +40,15 @@ def test_a_manual_mark_reaches_the_export_and_the_button_is_confined(ours, brows
         context.route(lambda url: not url.startswith(address), lambda route: route.abort())
         context.set_default_timeout(90_000)
         page = context.new_page()
-        page.goto(f"{address}/formgrader/manage_submissions/hw4?token=secret")
+        context.set_extra_http_headers({"Authorization": "token secret"})
+        page.goto(f"{address}/formgrader/manage_submissions/hw4")
         page.locator("tr", has_text="ben").locator("td.autograde a").click()
         expect(page.locator("#success-modal")).to_contain_text("hw4: 1 graded", timeout=90_000)
-        listed = context.request.get(
-            f"{address}/formgrader/api/submitted_notebooks/hw4/hw4?token=secret"
-        ).json()
+        listed = context.request.get(f"{address}/formgrader/api/submitted_notebooks/hw4/hw4").json()
         for submission in (one for one in listed if one["student"] != "ben"):
             with page.expect_response(lambda response: "/api/grades?" in response.url):
                 page.goto(f"{address}/formgrader/submissions/{submission['id']}/")
-            page.wait_for_function("window.grades && grades.loaded")
+            page.wait_for_function("window.formgrader?.grades?.loaded")
             box = page.locator(f"input#{question}")
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 box.fill("1.5")

@@ -3,6 +3,7 @@
 import copy
 import shutil
 
+import nbformat
 import pytest
 from nbformat import v4
 
@@ -126,5 +127,5 @@ def test_formgrader_gets_a_valid_notebook_for_everyone(batch):
     root, assignment, graded = batch
     for student in graded:
         (path,) = root.glob(f"autograded/{student}/{assignment}/*.ipynb")
-        nbgraderformat.reads(path.read_text(), 4)
+        nbformat.validate(nbgraderformat.reads(path.read_text(), 4))
         assert Notebook(path).index("setup") > 0

@@ -3,6 +3,7 @@
 import shutil
 import socket
 
+import nbformat
 import pytest
 
 from autograder.declaring.loading import load
@@ -244,4 +245,4 @@ def test_autograded_notebooks_are_valid_for_nbgrader(root):
     assert len(paths) == len(list(root.glob("submitted/*")))
     for path in paths:
         with path.open() as file:
-            nbgraderformat.read(file, 4)
+            nbformat.validate(nbgraderformat.read(file, 4))
