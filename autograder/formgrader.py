@@ -15,7 +15,7 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 def _load_jupyter_server_extension(server: Any) -> None:
     from nbgrader.apps.api import NbGraderAPI
 
-    NbGraderAPI.autograde = _autograde  # type: ignore[method-assign]
+    NbGraderAPI.autograde = _autograde
     server.log.info("Formgrader's Autograde button runs `course grade`.")
 
 

@@ -1,8 +1,8 @@
 """Time the whole of `course grade`, with feedback and confinement, against stock nbgrader.
 
 Stock is `nbgrader autograde` and then `generate_feedback`. Its time for the full class is projected along the
-line through two small classes, unless --in-full is given. The two must agree on the marks of the students that
-both graded. Run this on a quiet machine.
+line through two small classes, unless --in-full is given. The two must agree on the marks of the students
+that both graded. Run this on a quiet machine.
 """
 
 import argparse

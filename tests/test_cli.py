@@ -7,7 +7,8 @@ from tests.courses import put, run, solved_ps1
 
 
 def test_help_loads_nothing_heavy():
-    script = "import sys; from autograder.cli import main; main(['grade', '--help'], standalone_mode=False); print(*sys.modules)"
+    script = "import sys; from autograder.cli import main\n"
+    script += "main(['grade', '--help'], standalone_mode=False); print(*sys.modules)"
     said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "--scheduler" in said
     assert not {"numpy", "nbgrader", "sqlalchemy", "rich"} & set(said.splitlines()[-1].split())

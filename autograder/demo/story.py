@@ -46,10 +46,9 @@ def run_demo(folder: Path) -> None:
         _step(f"course grade {name}")
         grade(name, root=course.root, confined=not problem)
         _mark_by_hand(course, name)
-        _step(
-            f"course report {name}; course export {name} --to canvas --roster lms/upload.csv -o lms/upload.csv"
-        )
+        _step(f"course report {name}")
         commands.report(course, name)
+        _step(f"course export {name} --to canvas --roster lms/upload.csv -o lms/upload.csv")
         write_atomically(
             upload, commands.export(course, name, "canvas", upload, None, lms / f"{name}-feedback.zip")
         )
@@ -87,7 +86,6 @@ def _clear_earlier_demo(folder: Path) -> None:
 
 def _mark_by_hand(course: Course, assignment: str) -> None:
     """What formgrader would store. Work that could not be read stays open, as it would at first."""
-
     say("A simulated marker gives the closing question random points.")
     rng, grades = random.Random(assignment), TABLES["grade"]
     with Gradebook(course) as gradebook:

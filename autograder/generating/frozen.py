@@ -28,8 +28,9 @@ def refuse_changes(course: Course, gradebook: Gradebook, name: str, released: di
         cell for cell in old_cells | new_cells if old_cells.get(cell) != new_cells.get(cell)
     ):
         raise CourseError(
-            f"{name} has submissions, so its graded cells, points, forms and signatures cannot change, but these "
-            f"would: {', '.join(changed)}. Undo that change; cases, hints and wording may be mended. {start_over}"
+            f"{name} has submissions, so its graded cells, points, forms and signatures cannot change, "
+            f"but these would: {', '.join(changed)}. Undo that change; cases, hints and wording may be "
+            f"mended. {start_over}"
         )
 
 

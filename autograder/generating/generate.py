@@ -86,7 +86,7 @@ def _prepare(
         raise CourseError(f"The id {exercise.id!r} must be a Python name of at most 50 ASCII characters.")
     if exercise.section and exercise.section not in sections:
         warn(
-            f"{exercise.id}: the book has no heading labelled ({exercise.section})=, so its hints have no link."
+            f"{exercise.id}: no heading of the book is labelled ({exercise.section})=, so hints get no link."
         )
     reading = sections.get(exercise.section, Reading())
     if isinstance(exercise, Question):

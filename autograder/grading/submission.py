@@ -196,7 +196,7 @@ def _stand_in(outline: NotebookOutline, problem: str) -> Json:
     }
     cells = []
     for number, cell in enumerate([notice, *outline.master["cells"]]):
-        unrun = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
+        unrun: Json = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
         cells.append(
             {key: cell[key] for key in ("cell_type", "metadata", "source")} | {"id": f"c{number}"} | unrun
         )

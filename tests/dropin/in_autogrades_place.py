@@ -1,4 +1,4 @@
-"""A pytest plugin that makes nbgrader's own tests call `course grade` where they call `nbgrader autograde`."""
+"""A pytest plugin: it makes nbgrader's own tests call `course grade` in place of `nbgrader autograde`."""
 
 import functools
 

@@ -100,7 +100,7 @@ def test_repairable_work_gets_the_marks_of_intact_work(batch):
 
 
 def test_feedback_says_what_was_repaired(batch):
-    root, assignment, graded = batch
+    root, _, graded = batch
     told = {
         student
         for student in graded

@@ -27,7 +27,8 @@ SCRATCH = {
     "flood": "for _ in range(50):\n    print('x' * 2**20)",
     "allocation": "big = np.ones(10**11)",
     "loop": "while True:\n    pass",
-    "stubborn": "import time\nfor _ in range(300):\n    try:\n        time.sleep(0.1)\n    except BaseException:\n        pass",
+    "stubborn": "import time\nfor _ in range(300):\n    try:\n        time.sleep(0.1)\n"
+    "    except BaseException:\n        pass",
     "exit": "exit()\nraise SystemExit",
     "killer": "import os\nos._exit(1)",
     "syntax": "this is not Python",
@@ -78,7 +79,8 @@ def _students(root, port):
         "two-slips",
         work().answer(sigmoid=flipped, logistic_grad=GRADIENT_BY_SIGMOID.replace("X.T", "-X.T")),
     )
-    telltale = "\n    if sigmoid(np.array(3.0)) > 0.5 and len(w) == 1:\n        raise ValueError('SEEN ' + 'IN THERE')"
+    telltale = "\n    if sigmoid(np.array(3.0)) > 0.5 and len(w) == 1:\n"
+    telltale += "        raise ValueError('SEEN ' + 'IN THERE')"
     yield (
         "peeks",
         work().answer(sigmoid=flipped, logistic_grad=GRADIENT_BY_SIGMOID.replace(":", ":" + telltale, 1)),

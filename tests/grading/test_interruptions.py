@@ -94,8 +94,9 @@ def test_two_runs_at_once(twins):
 
 def test_a_full_disk_stops_the_run_and_loses_nothing(twins, monkeypatch):
     root, undisturbed = twins
+    write = type(root).write_bytes
 
-    def full_after_a_while(path, content, write=type(root).write_bytes):
+    def full_after_a_while(path, content):
         if path.is_relative_to(root / "autograded/s40"):
             write(path, content[:10])
             raise OSError(errno.ENOSPC, "No space left on device")
