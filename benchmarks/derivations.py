@@ -13,7 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from autograder.checking.latex import judge_derivation
-from tests.derivations.corpus import table, written
+from benchmarks.derivation_corpus import table, written
 
 START_UP = """
 import time, numpy

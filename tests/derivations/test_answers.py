@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from autograder.checking.latex import judge_derivation, read_back
-from tests.derivations.corpus import MODULES, forms, table, written
+from benchmarks.derivation_corpus import MODULES, forms, table, written
 
 ANSWERS = written()
 

@@ -18,7 +18,7 @@ from autograder.checking.latex import judge_derivation
 from autograder.declaring import Symbol, WrongDerivation
 from autograder.derivations import tabulate
 from autograder.errors import CourseError
-from tests.derivations.corpus import FOLDER, MODULES, forms, table
+from benchmarks.derivation_corpus import MODULES, ROOT, forms, table
 
 
 def test_there_are_nine():
@@ -108,7 +108,7 @@ def test_a_faulty_declaration_is_named(change, words):
 def test_the_manuals_example_works():
     namespace = {}
     exec(
-        (FOLDER.parents[1] / "docs/derivations.md").read_text("utf-8").split("```")[1].removeprefix("python"),
+        (ROOT / "docs/derivations.md").read_text("utf-8").split("```")[1].removeprefix("python"),
         namespace,
     )
     example = namespace["declare"](None)

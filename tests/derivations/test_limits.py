@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.checking.latex import judge_derivation, read_back
-from tests.derivations.corpus import MODULES, table, written
+from benchmarks.derivation_corpus import MODULES, table, written
 
 ANSWERS = written()
 PIECES = re.compile(r"\\[A-Za-z]+|\\.|[A-Za-z]{3,}|.", re.DOTALL)

@@ -1,4 +1,8 @@
-"""Model-written answers to the standard forms, each after a line `@@ right|wrong|review [wrong step]`."""
+"""Reading a folder of labelled answers to the derivations' standard forms.
+
+Each exercise has a file <id>.txt. An answer follows a line `@@ right`, `@@ wrong` or `@@ review`, which may
+end with the number of its first wrong step.
+"""
 
 import functools
 import importlib
@@ -11,8 +15,9 @@ import numpy as np
 from autograder.declaring import Derivation
 from autograder.derivations import tabulate
 
-FOLDER = Path(__file__).parent
-MODULES = {path.stem: path.parent.name for path in sorted(FOLDER.parents[1].glob("solutions/*/derive_*.py"))}
+ROOT = Path(__file__).parents[1]
+TUNED = ROOT / "tests/derivations/answers"
+MODULES = {path.stem: path.parent.name for path in sorted(ROOT.glob("solutions/*/derive_*.py"))}
 STATUSES = {"right": "correct", "wrong": "wrong", "review": "review"}
 
 
@@ -34,7 +39,7 @@ def table(exercise: str, form: int = 0) -> dict[str, Any]:
     return tabulate(forms(exercise)[form], np.random.default_rng(0))
 
 
-def written(folder: Path = FOLDER / "answers") -> list[Written]:
+def written(folder: Path = TUNED) -> list[Written]:
     return [
         Written(path.stem, STATUSES[label], int(step) if step else None, text)
         for path in sorted(folder.glob("*.txt"))
