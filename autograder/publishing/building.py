@@ -43,7 +43,7 @@ def _build(root: Path, output: Path, page: str | None) -> Path:
     # Starting from nothing means that no withdrawn page or bundle lingers. Chapters' outputs are cached.
     with TemporaryDirectory(dir=output, prefix="draft-") as scratch:
         draft = Path(scratch, "html")
-        settings = {"chapter_cache": str(output / "executed"), "html_baseurl": _book_url(root)}
+        settings = {"chapter_cache": str(output / "executed"), "book_url": _book_url(root)}
         if page:
             settings["external_toc_path"] = str(_contents_of_one_page(page, Path(scratch)))
         complaints = _run_sphinx(book, draft, settings)

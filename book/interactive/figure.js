@@ -48,7 +48,7 @@ export class Figure {
   }
 
   /** Returns an object whose `value` can be read and set. */
-  slider(label, { min, max, step, value, show = (v) => fixed(v, step < 0.1 ? 2 : step < 1 ? 1 : 0) }) {
+  slider(label, { min, max, step, value, show = (v) => fixed(v, Math.ceil(-Math.log10(step))) }) {
     const row = element(this.sliders, "label");
     element(row, "span", {}, label);
     const shown = element(row, "span", { class: "value", "aria-hidden": true });

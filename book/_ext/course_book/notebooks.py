@@ -37,6 +37,8 @@ Piece = str | tuple[int, bool]
 
 
 def register(app: Sphinx) -> None:
+    # Not html_baseurl, which would tell search engines that a preview's address is the page's true one.
+    app.add_config_value("book_url", "", "")
     app.connect("doctree-resolved", write_notebook, priority=900)
     app.connect("html-page-context", add_download_button, priority=400)
 
@@ -77,7 +79,7 @@ def _is_code(node: nodes.Node) -> bool:
 def _writer(app: Sphinx, docname: str) -> MarkdownWriter:
     kinds = app.env.toc_fignumbers.get(docname, {}).values()
     numbers = {name: ".".join(map(str, number)) for kind in kinds for name, number in kind.items()}
-    site = app.config.html_baseurl
+    site = app.config.book_url
     return MarkdownWriter(numbers, site and urljoin(site.rstrip("/") + "/", f"{docname}.html"))
 
 

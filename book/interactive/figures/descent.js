@@ -24,7 +24,7 @@ export function render(root) {
     x: [0, 30], y: [-10.5, 3], xLabel: "step", yLabel: "log₁₀ height above minimum",
   });
   figure.legend({ "Gradient descent": "line orange", "Newton, step halved if uphill": "line blue dashed", "Start (drag it)": "dot green" });
-  const size = figure.slider("Gradient step size", { min: 0.01, max: 0.4, step: 0.01, value: 0.05 });
+  const size = figure.slider("Gradient step size", { min: 0.01, max: 0.15, step: 0.005, value: 0.03 });
   const steps = figure.slider("Steps", { min: 1, max: 30, step: 1, value: 15 });
   const start = figure.handle(weights, "The starting point", "green", { at: [-1, -2.5] });
   const heights = weights.grid(gap);

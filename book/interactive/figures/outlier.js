@@ -10,11 +10,11 @@ export function render(root) {
   const figure = new Figure(root);
   const plot = figure.plot({
     title: "Lines fitted under Gaussian and Laplace noise to data with one outlier",
-    x: [0, 20], y: [-8, 16], xLabel: "x", yLabel: "y",
+    x: [0, 30], y: [-8, 16], xLabel: "x", yLabel: "y",
   });
   figure.legend({ "Gaussian noise": "line blue", "Laplace noise": "line orange dashed", "Gaussian noise, outlier left out": "line ink thin" });
   const y = figure.slider("The outlier's y", { min: -8, max: 16, step: 0.1, value: -6 });
-  const x = figure.slider("The outlier's x", { min: 0, max: 20, step: 0.1, value: 5.8 });
+  const x = figure.slider("The outlier's x", { min: 0, max: 30, step: 0.1, value: 5.8 });
   const outlier = figure.handle(plot, "The outlier", "green", {
     get at() {
       return [x.value, y.value];

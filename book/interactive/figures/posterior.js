@@ -2,7 +2,8 @@ import { Figure, fixed, pair, powerOfTen } from "figure";
 import { dot } from "linalg";
 import { colour, ellipse, linearPosterior, linearPredictive, normals } from "models";
 
-const NORMALS = normals(2, 12, 2);
+// A seed whose twelve draws are spread as the Gaussian is.
+const NORMALS = normals(55, 12, 2);
 
 export function render(root) {
   const figure = new Figure(root);
