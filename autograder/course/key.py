@@ -3,14 +3,15 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from autograder.course.folder import Course
 from autograder.course.private import course_secret
 from autograder.files import write_atomically
 
-# Part of the digest: after a change of format, keys are made again from the declarations.
-KEY_FORMAT = 1
+# The code that writes and reads keys is part of their digest, so after an upgrade they are made again.
+_KEY_CODE = ("course/key.py", "checking/**/*.py", "derivations/*.py", "generating/*.py")
 
 TOOLBOX_CELL = "load_checks"
 SUMMARY_CELL = "check_all"
@@ -45,10 +46,11 @@ class Key:
 
 
 def sources_digest(course: Course, assignment: str, edition: str) -> str:
-    digest = hashlib.sha256(f"{KEY_FORMAT} {edition} {course.settings.book_url}".encode())
+    digest = hashlib.sha256(f"{edition} {course.settings.book_url}".encode())
     digest.update(course_secret(course.root).encode())
-    solutions = course.root / "solutions"
-    for path in sorted([*solutions.glob("*.py"), *(solutions / assignment).rglob("*")]):
+    solutions, package = course.root / "solutions", Path(__file__).parents[1]
+    code = [path for pattern in _KEY_CODE for path in sorted(package.glob(pattern))]
+    for path in [*code, *sorted([*solutions.glob("*.py"), *(solutions / assignment).rglob("*")])]:
         if path.is_file() and "__pycache__" not in path.parts:
             digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from datetime import UTC, date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any
@@ -99,13 +100,24 @@ def read_settings(root: Path) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        return Settings.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+        text = path.read_text("utf-8-sig")
+        return Settings.model_validate(tomllib.loads(text))
     except UnicodeDecodeError:
         raise CourseError(f"{FILE_NAME} is not UTF-8 text. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise CourseError(f"{FILE_NAME} is not valid TOML: {error}.") from None
+        raise CourseError(f"{FILE_NAME} is not valid TOML: {error}.{_faulty_line(text, error)}") from None
     except ValidationError as error:
         raise CourseError(f"{FILE_NAME}: {'; '.join(map(_explain, error.errors()))}.") from None
+
+
+def _faulty_line(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """A pasted no-break space or curly quote looks right, so it must be named."""
+    if not (place := re.search(r"line (\d+), column (\d+)", str(error))):
+        return ""
+    line = text.split("\n")[int(place[1]) - 1]
+    character = line[int(place[2]) - 1 :][:1]
+    name = "" if character.isascii() else unicodedata.name(character, "control character").lower()
+    return f" The line is {line[:100]!r}" + (f", and it has a {name} there." if name else ".")
 
 
 def _explain(problem: Any) -> str:

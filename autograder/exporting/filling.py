@@ -15,9 +15,17 @@ from autograder.records.marks import Record
 _STUDENTS_OWN_TEXT = ("name", "first_name", "last_name", "group", "online_text")
 
 
-def review_warning(record: Record) -> str:
-    exercises = ", ".join(mark.exercise for mark in record.open_reviews)
-    return f"{_label(record)} is left blank: a person must first review {exercises}."
+def review_warnings(records: list[Record]) -> list[str]:
+    """Students who wait for the same thing share a line, so that the odd one stands out."""
+    waiting = defaultdict(list)
+    for record in (record for record in records if record.open_reviews):
+        is_whole = len(record.open_reviews) == len(record.marks) > 1
+        what = "the whole submission" if is_whole else ", ".join(one.exercise for one in record.open_reviews)
+        waiting[what].append(_label(record))
+    return [
+        f"{', '.join(labels)} {'are' if labels[1:] else 'is'} left blank: a person must first review {what}."
+        for what, labels in waiting.items()
+    ]
 
 
 def fill_in(
@@ -28,15 +36,17 @@ def fill_in(
     column = choose_column(roster, assignment, wanted, warnings)
     record_of = _match(roster, records, ledger, warnings)
     has_commas = _has_decimal_commas(roster, column)
-    unmarked = []
+    unmarked, blank = [], []
     for line in roster.lines:
         if record := record_of.get(line.person):
             mark = _mark(record, line, column, roster, warnings)
             line.cells[column.position] = mark.replace(".", ",") if has_commas else mark
+            blank += [] if mark else [record]
         elif not line.is_test_student:
             unmarked.append(line.person.label)
         for position in (roster.columns[key] for key in _STUDENTS_OWN_TEXT if key in roster.columns):
             line.cells[position] = as_text(line.cells[position])
+    warnings += review_warnings(blank)
     if unmarked:
         warnings.append(f"No graded work, so left as the LMS had them: {', '.join(unmarked)}.")
     return list(dict.fromkeys(warnings))
@@ -90,7 +100,6 @@ def _mark(record: Record, line: Line, column: Column, roster: Roster, warnings: 
         warnings.append(f"{_label(record)} is excused in the LMS, and stays so.")
         return present
     if record.open_reviews:
-        warnings.append(review_warning(record))
         return ""
     if roster.cell(line, "changeable").lower() == "no":
         warnings.append(f"Moodle has locked the grade of {_label(record)}, and will ignore the new one.")

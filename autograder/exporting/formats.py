@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import CourseError
-from autograder.exporting.filling import fill_in, review_warning
+from autograder.exporting.filling import fill_in, review_warnings
 from autograder.lms.ledger import Entry, read_ledger
 from autograder.lms.roster import read_roster
 from autograder.lms.tables import Table, as_text
@@ -32,8 +32,9 @@ def export(
     ordered = sorted(records, key=lambda record: record.student)
     ledger = read_ledger(root, assignment)
     if to in ("csv", "json"):
-        warnings = [review_warning(record) for record in ordered if record.open_reviews]
-        return Export(_as_csv(ordered, ledger) if to == "csv" else _as_json(ordered), warnings)
+        return Export(
+            _as_csv(ordered, ledger) if to == "csv" else _as_json(ordered), review_warnings(ordered)
+        )
     if to not in _WHERE_TO_EXPORT:
         raise CourseError(f"There is no format {to!r}. Choose csv, json, {', '.join(_WHERE_TO_EXPORT)}.")
     if roster is None:

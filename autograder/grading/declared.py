@@ -18,7 +18,10 @@ from autograder.repairing.cells import grade_id_of
 from autograder.repairing.reading import Json
 from autograder.sandbox import CellRun
 
-_OUR_MAGICS = re.compile(r"^([ \t]*)(?:%check\b|%%needs\b|%(?:re)?load_ext +coursecheck).*", re.MULTILINE)
+# Our own magics, and %reset, after which the student ran the cells above it again.
+_SKIPPED_MAGICS = re.compile(
+    r"^([ \t]*)(?:%check\b|%%needs\b|%(?:re)?load_ext +coursecheck|%reset\b).*", re.MULTILINE
+)
 # Application cells are not run, so a name that one of them defines may be missing.
 _OBSTACLES = OBSTACLES | {"NameError"}
 
@@ -58,7 +61,7 @@ class _Run:
     def __init__(self, session: Session, notebook: Json, plan: Plan, answers: dict[str, str]) -> None:
         self.session, self.plan, self.answers = session, plan, answers
         self.cells = [
-            (cell, Step(cell_name(cell, number), _OUR_MAGICS.sub(r"\1pass", cell["source"])))
+            (cell, Step(cell_name(cell, number), _SKIPPED_MAGICS.sub(r"\1pass", cell["source"])))
             for number, cell in enumerate(notebook["cells"], start=1)
             if cell["cell_type"] == "code"
         ]
@@ -120,9 +123,18 @@ class _Run:
                 look = replace(
                     look, verdict=self._why_undefined(name, look.verdict), unknown=frozenset({name})
                 )
+            elif look.verdict.status == "error" and (missing := self._failed_import_of(look.unknown)):
+                message = f"It needs a package that is not installed where work is marked: {missing}."
+                look = replace(look, verdict=replace(look.verdict, message=message, mistake=None))
         earlier = self.looks.get(name)
         if earlier is None or look.score > earlier.score or (earlier.unknown and look.score == earlier.score):
             self.looks[name] = look
+
+    def _failed_import_of(self, names: frozenset[str]) -> str | None:
+        for line, message in self.session.missing_modules.items():
+            if names & sources.bindings(line):
+                return message
+        return None
 
     def _why_undefined(self, name: str, verdict: Verdict) -> Verdict:
         run = self.runs.get(name)

@@ -12,25 +12,11 @@ from autograder.sandbox import CallRun, CellRun, Child, Failure, Sandbox
 
 # What fails here though it worked on the student's own machine.
 OBSTACLES = frozenset(
-    {
-        *(
-            "StdinNotImplementedError",
-            "EOFError",
-            "SystemExit",
-            "UsageError",
-            "MemoryError",
-            "_ArrayMemoryError",
-        ),
-        *(
-            "ImportError",
-            "ModuleNotFoundError",
-            "CalledProcessError",
-            "URLError",
-            "ConnectionError",
-            "gaierror",
-        ),
-        *("OSError", "FileNotFoundError", "PermissionError", "NotADirectoryError"),
-    }
+    {"StdinNotImplementedError", "EOFError", "SystemExit", "UsageError"}
+    | {"MemoryError", "_ArrayMemoryError"}
+    | {"ImportError", "ModuleNotFoundError", "CalledProcessError"}
+    | {"URLError", "ConnectionError", "gaierror"}
+    | {"OSError", "FileNotFoundError", "PermissionError", "NotADirectoryError"}
 )
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
@@ -58,7 +44,7 @@ class Session:
         self._child: Child | None = None
         self.history = list(prelude)  # what is run again after the interpreter has died
         self.sources: dict[str, str] = {}
-        self.missing_modules: list[str] = []
+        self.missing_modules: dict[str, str] = {}  # the error's message, by the line that raised it
 
     def __enter__(self) -> Self:
         return self
@@ -125,12 +111,9 @@ class Session:
         return "".join(self.sources.get(cell, "").split("\n")[number - 1 : number]).strip()[:200]
 
     def _note(self, failure: Failure | None) -> None:
-        if (
-            failure
-            and failure.type == "ModuleNotFoundError"
-            and failure.message[:100] not in self.missing_modules
-        ):
-            self.missing_modules.append(failure.message[:100])
+        if failure and failure.type == "ModuleNotFoundError":
+            line = "".join(self.line(frame.cell, frame.line) for frame in failure.frames[-1:])
+            self.missing_modules[line] = failure.message[:100]
 
 
 def _only_defines(statement: str) -> bool:

@@ -143,7 +143,8 @@ def _attempt(
         else:
             verdicts = mark_ordinary(session, notebook, outline, answers, plan.running, _is_python(outline))
             left = session.files()
-    return _Attempt(notebook, answers, verdicts, files if left is None else left, session.missing_modules[:5])
+    missing_modules = sorted(set(session.missing_modules.values()))[:5]
+    return _Attempt(notebook, answers, verdicts, files if left is None else left, missing_modules)
 
 
 def _is_python(outline: NotebookOutline) -> bool:

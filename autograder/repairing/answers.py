@@ -9,6 +9,7 @@ from autograder.repairing.matching import likeness
 
 _ALIKE_AS_VERSIONS = 70  # two texts this alike are versions of one answer, not its two halves
 _WORDS_IN_AN_ANSWER = 8
+_PICTURE = re.compile(r"!\[.*?\]\(|<img\b|\bImage(?:\.open)?\(|\bimread\(")
 
 
 def settle(place: Place, cells: list[Cell], places: list[Place], notes: Notes) -> None:
@@ -185,6 +186,8 @@ def check_own_cells(cells: list[Cell], places: list[Place], notes: Notes) -> Non
                     notes.doubts[place.grade_id] = "Another cell has a different version of this answer."
             elif not is_answered and _could_answer(cell, place):
                 notes.doubts[place.grade_id] = "The cell is blank, but the answer may be in another cell."
+            elif not is_answered and _PICTURE.search(cell.source) and cell in cells_around(place, cells):
+                notes.doubts[place.grade_id] = "The cell is blank, but a picture beside it may be the answer."
         if cell.kind == "code" and cell.source.lstrip().startswith("%%derivation"):
             cell.kind = "raw"
 

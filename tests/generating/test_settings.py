@@ -23,7 +23,9 @@ def test_a_due_date_as_people_write_it(tmp_path, due):
         ("timezone = 'Mars/Olympus'", "timezone"),
         ("[assignments.hw1]\ndue = '01/03/2027'", "year first"),
         ("[limits]\nseconds = 0", "limits.seconds"),
-        ("title = “x”", "not valid TOML"),
+        ("title = “x”", "left double quotation mark"),
+        ("title =\xa0'x'", "no-break space"),
+        ("```toml", "The line is '```toml'"),
         ("title = 'é'".encode("cp1252"), "UTF-8"),
     ],
 )

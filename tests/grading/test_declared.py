@@ -31,6 +31,7 @@ SCRATCH = {
     "    except BaseException:\n        pass",
     "exit": "exit()\nraise SystemExit",
     "killer": "import os\nos._exit(1)",
+    "reset": "%reset -f",
     "syntax": "this is not Python",
 }
 ALWAYS_EQUAL = """
@@ -87,6 +88,8 @@ def _students(root, port):
     )
     yield "equal", work().answer(sigmoid=ALWAYS_EQUAL)
     yield "uninstalled", work().answer(sigmoid=_guarded("import no_such_package"))
+    by_package = "import no_such_package as fast\ndef sigmoid(a):\n    return fast.sigmoid(a)"
+    yield "uninstalled-above", work().answer(sigmoid=by_package)
     attempts = {
         "control": "open('penguins.csv').read(); open('mine.txt', 'w').close(); import scipy.stats",
         "library": "import lecture_lib",
@@ -225,7 +228,10 @@ def test_an_unreadable_derivation_is_for_review(graded):
 
 
 def test_a_missing_package_is_not_passed_over_in_silence(root):
-    assert "uninstalled: No module named 'no_such_package'" in (root / "said.txt").read_text()
+    assert "uninstalled-above: No module named 'no_such_package'" in (root / "said.txt").read_text()
+    told = marks(root, "hw3")["uninstalled-above"]["sigmoid"]["message"]
+    assert "not installed" in told
+    assert "no_such_package" in told
 
 
 def test_feedback_shows_the_students_own_traceback(root):

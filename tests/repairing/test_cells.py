@@ -139,6 +139,15 @@ def test_a_second_derivation_is_never_left_as_code():
     assert set(result.doubts) == {"slope"}
 
 
+@pytest.mark.parametrize(
+    "photo", [cell("![page](attachment:page.png)", "markdown"), cell("display(Image('page.jpg'))")]
+)
+def test_a_picture_beside_a_blank_derivation_may_be_its_answer(photo):
+    assert set(repaired(insert(unsolved("slope"), "slope", photo)).doubts) == {"slope"}
+    assert repaired(insert(unsolved("slope"), "title", photo)).doubts == {}
+    assert repaired(insert(solved(), "slope", photo)).doubts == {}
+
+
 def test_scratch_code_beside_a_blank_derivation_is_not_its_answer():
     result = repaired(insert(unsolved("slope"), "slope", cell("w = floor(2.5)")))
     assert (answers(result)["slope"], result.repairs) == (NO_STEPS, [])
