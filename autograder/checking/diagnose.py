@@ -1,31 +1,19 @@
 """Naming the mistake behind wrong outputs: a known one if it behaves alike, or else a general relation."""
 
-import re
 from collections.abc import Sequence
 from itertools import permutations
 
 import numpy as np
 
+from .failures import name_failure
+from .observations import Observation
 from .plain import decode
-from .relations import Observation, find_relation
-from .suite import NOTHING, KnownMistake, Outcome, Raised, Suite, Unusable
+from .relations import find_relation
+from .suite import KnownMistake, Outcome, Suite
 from .targets import NearOptimum, Target
 
 EXTREME_HINT = "Look for a step that overflows, underflows or rounds to 0 or 1 before the next can undo it."
-
-# Each name, how its exception begins, and a hint.
-_ERRORS = [
-    (
-        "shapes_clash",
-        r"(Value|LinAlg)Error: .*(broadcast|mismatch|not aligned|must be square|[Ii]ncompatible dim)",
-        "Write down each array's shape in that line. `*` works entry by entry; `@` is the matrix product.",
-    ),
-    (
-        "undefined_name",
-        r"(Name|UnboundLocal)Error",
-        "Is that name a parameter, or defined or imported before it is used? Restart the kernel to find out.",
-    ),
-]
+_LEADING = [0, 1]
 
 
 def accepted(targets: Sequence[Target], outcome: Outcome) -> list[bool]:
@@ -46,22 +34,24 @@ def diagnose(suite: Suite, outcomes: list[Outcome], right: np.ndarray) -> tuple[
     failed = [suite.cases[index].group for index in evidence if not right[index].all()]
     if not fails_on_ordinary:
         return "extreme_inputs", failed[0].hint or EXTREME_HINT
+    # They may also part on later, special cases, as when one solves a singular system and one raises.
+    if _is_telling(outcomes, right) and (known := _best_known_mistake(suite, outcomes, right, _LEADING)):
+        return known.name, known.hint
     if general := _general_mistake(suite, outcomes, right, ordinary):
         return general
     if suite.groups[0] not in failed and failed[0].hint:
         return "special_inputs", failed[0].hint
-    return _failure([outcomes[index] for index in ordinary]) or (None, _nearness(suite, outcomes, ordinary))
+    return name_failure([outcomes[i] for i in ordinary]) or (None, _nearness(suite, outcomes, ordinary))
 
 
-def _failure(outcomes: list[Outcome]) -> tuple[str, str] | None:
-    """What can be said of calls that gave no numbers."""
-    if all(outcome == Unusable(NOTHING) for outcome in outcomes):
-        return "nothing_returned", ""
-    for outcome in outcomes:
-        if isinstance(outcome, Raised):
-            said = f"{outcome.type}: {outcome.message[:300]}"
-            return next(((name, hint) for name, sign, hint in _ERRORS if re.match(sign, said)), None)
-    return None
+def _is_telling(outcomes: list[Outcome], right: np.ndarray) -> bool:
+    """Whether the leading cases are wrong in a way that no other slip could share by chance."""
+    # Whole numbers, infinities and NaN agree too easily.
+    return len(outcomes) > len(_LEADING) and all(
+        isinstance(outcome := outcomes[index], list)
+        and any((outcome[part] % 1 > 0).any() for part in np.flatnonzero(~right[index]))
+        for index in _LEADING
+    )
 
 
 def _nearness(suite: Suite, outcomes: list[Outcome], ordinary: list[int]) -> str:

@@ -28,6 +28,7 @@ class Unusable:
     """The outcome of a call that returned something other than the numbers asked for."""
 
     description: str
+    is_packaging: bool = False  # too many or too few values, or an object that may hold the right one
 
 
 Outcome = list[np.ndarray] | Raised | Unusable  # one array for each result of the function
@@ -52,7 +53,12 @@ class Case:
 class KnownMistake:
     name: str
     hint: str
-    outputs: list[list[Target] | None]  # for each case; None where it gives no numbers
+    encoded: list[Any]
+
+    @cached_property
+    def outputs(self) -> list[list[Target] | None]:
+        """For each case; None where it gives no numbers. Only wrong answers need it."""
+        return [output and _targets(output) for output in self.encoded]
 
 
 @dataclass(frozen=True)
@@ -84,10 +90,7 @@ class Suite:
     def from_table(cls, table: dict[str, Any]) -> "Suite":
         groups = [CaseGroup(**group) for group in table["groups"]]
         cases = [Case(groups[c["group"]], c["arguments"], _targets(c["targets"])) for c in table["cases"]]
-        mistakes = [
-            KnownMistake(m["name"], m["hint"], [output and _targets(output) for output in m["outputs"]])
-            for m in table["mistakes"]
-        ]
+        mistakes = [KnownMistake(m["name"], m["hint"], m["outputs"]) for m in table["mistakes"]]
         return cls(table["function"], table["parameters"], table["results"], groups, cases, mistakes)
 
 
@@ -107,14 +110,14 @@ def as_outcome(value: Any, result_count: int) -> Outcome:
         parts = [value]
     elif isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim > 0):
         if len(value) != result_count:
-            return Unusable(f"a sequence of {len(value)}")
+            return Unusable(f"a sequence of {len(value)}", is_packaging=True)
         parts = list(value)
     else:
-        return Unusable(_describe(value) or "a single number")
+        return Unusable(_describe(value) or "a single number", is_packaging=value is not None)
     arrays = []
     for part in parts:
         if description := _describe(part):
-            return Unusable(description)
+            return Unusable(description, is_packaging=isinstance(part, Opaque))
         try:
             array = np.real_if_close(np.asarray(part), tol=1e-9)
             if array.dtype.kind == "c":
@@ -122,7 +125,7 @@ def as_outcome(value: Any, result_count: int) -> Outcome:
             if array.dtype.kind not in "biuf":
                 return Unusable("a sequence that holds something other than numbers")
         except ValueError:
-            return Unusable("several values of different shapes")
+            return Unusable("several values of different shapes", is_packaging=True)
         arrays.append(array.astype(float))
     return arrays
 

@@ -5,6 +5,7 @@ import numpy as np
 from autograder.declaring import CodeExercise, Group, Mistake
 from lecture_lib.gaussian import Gaussian
 from solutions import conventions as given
+from solutions import slips
 from solutions.inputs import Array, Generator, covariance, not_one, vector
 
 
@@ -116,6 +117,46 @@ def declare(form: Form) -> CodeExercise:
                 "correlations_ignored",
                 "You treat the coordinates as independent. What do the entries off the diagonal say?",
                 {"difference = ": "cov = np.diag(np.diag(cov))\ndifference = "},
+            ),
+            slips.inverted_by_entry({"np.linalg.solve(cov, difference)": "(1 / cov) @ difference"}),
+            slips.argument_ignored("mean", 0),
+            Mistake(
+                "determinant_not_halved",
+                "The determinant's term has twice its due size. To which power does the density take |Σ|?",
+                {"+ log_det": "+ 2 * log_det"},
+            ),
+            Mistake(
+                "determinant_from_diagonal",
+                "Your determinant comes from the variances alone. For which matrices is that right?",
+                {LOG_DET: "np.log(np.diag(cov)).sum()"},
+            ),
+            Mistake(
+                "exponent_sign",
+                "Your density rises away from the mean. Check the sign in the exponent.",
+                {"+ distance": "- distance"},
+            ),
+            Mistake(
+                "distance_not_squared",
+                "Your log density falls in a straight line from the mean. Which power has the distance?",
+                {"+ distance": "+ np.sqrt(distance)"},
+            ),
+            Mistake(
+                "normaliser_sign",
+                "You multiply by the normaliser. What does a denominator become under a logarithm?",
+                {"-0.5 * (": "0.5 * (", "+ distance": "- distance"},
+            ),
+            Mistake(
+                "normaliser_left_out",
+                "This is the exponent alone. Does your density integrate to 1?",
+                {RESULT: "-0.5 * distance"},
+            ),
+            *given.only_if(
+                shape.name != "chol",
+                Mistake(
+                    "factor_on_wrong_side",
+                    "You solve with the transpose of the factor that is due. If Σ = LLᵀ, what is Σ⁻¹?",
+                    {"solve(cov,": "solve(np.linalg.cholesky(cov).T @ np.linalg.cholesky(cov),"},
+                ),
             ),
         ],
         application_intro="The three most surprising birds. The first is a heavy one with a short flipper.",

@@ -3,6 +3,7 @@ from typing import Any, NamedTuple
 
 from autograder.declaring import CodeExercise, Group, Mistake
 from lecture_lib import linear
+from solutions import slips
 from solutions.conventions import lines
 from solutions.inputs import Array, Generator, not_one, vector
 
@@ -137,6 +138,39 @@ def declare(form: Form) -> CodeExercise:
                 f"Each example's term is right, but the exercise asks for their {form.total}.",
                 {f"np.{form.total}": "np.mean" if form.total == "sum" else "np.sum"},
             ),
+            Mistake(
+                "normaliser_misbracketed",
+                "Your density gets higher as b grows. How does Python read `1 / 2 * b`?",
+                {"np.log(2 * b)": "np.log(2 / b)"},
+            ),
+            Mistake(
+                "scale_missing_from_errors",
+                "An error costs you the same however wide the noise is. Read the exponent again.",
+                {" / b +": " +"},
+            ),
+            Mistake(
+                "errors_halved",
+                "Your errors count half. Does this exponent have a 2, as the Gaussian's has?",
+                {"/ b +": "/ (2 * b) +"},
+            ),
+            Mistake(
+                "constant_halved",
+                "Your normaliser counts half. Does this one have a root, as the Gaussian's has?",
+                {"np.log(2 * b)": "np.log(2 * b) / 2"},
+            ),
+            Mistake(
+                "errors_averaged_alone",
+                "Your errors are divided by N, and your constants are not. Treat them alike.",
+                {"/ b +": "/ b / len(y) +"},
+            ),
+            Mistake(
+                "errors_sign",
+                "In your total, a larger error is better. Does the minus cover both terms?",
+                {"np.abs(": "-np.abs("},
+            ),
+            slips.constant_per_feature({"np.log(2 * b)": "np.log(2 * b) * len(w) / len(y)"}),
+            slips.RESIDUALS_BROADCAST,
+            slips.PREDICTION_ADDED,
         ],
         application_intro="With one mass mistyped, Laplace noise still prefers the clean data's slope, 0.7.",
         application=f"""

@@ -6,6 +6,7 @@ import numpy as np
 from autograder.declaring import Close, CodeExercise, Group, Mistake
 from lecture_lib import linear
 from solutions import conventions as given
+from solutions import slips
 from solutions.inputs import Array, Generator, covariance, regression, vector
 
 
@@ -106,11 +107,6 @@ def declare(form: Form) -> CodeExercise:
                 {SOLVE: "X.T @ y"},
             ),
             Mistake(
-                "inverted_by_entry",
-                "One over each entry of a matrix is not the matrix's inverse.",
-                {SOLVE: "(1 / (X.T @ X)) @ X.T @ y"},
-            ),
-            Mistake(
                 "features_fitted_separately",
                 "You fit each feature as if it were the only one. What if two features are correlated?",
                 {SOLVE: "X.T @ y / np.sum(X**2, axis=0)"},
@@ -126,11 +122,6 @@ def declare(form: Form) -> CodeExercise:
                 {"lstsq(X, y,": "lstsq(X - X.mean(axis=0), y - y.mean(),"},
             ),
             Mistake(
-                "penalty_added",
-                "Your weights are shrunk towards zero, as by a prior. Maximum likelihood has none.",
-                {SOLVE: "np.linalg.solve(X.T @ X + np.eye(X.shape[1]), X.T @ y)"},
-            ),
-            Mistake(
                 "fitted_values_returned",
                 "These are the line's predictions. Which vector is asked for?",
                 {SOLVE: f"X @ {SOLVE}"},
@@ -142,6 +133,18 @@ def declare(form: Form) -> CodeExercise:
                     f"Your weights do not depend on `{form.extra}`. Where does it enter the NLL?",
                     body=f"return {SOLVE}",
                 ),
+            ),
+            slips.inverted_by_entry({SOLVE: "(1 / (X.T @ X)) @ X.T @ y"}),
+            *slips.in_sizes(
+                "penalty_added",
+                "Your weights are shrunk towards zero, as by a prior. Maximum likelihood has none.",
+                {SOLVE: "np.linalg.solve(X.T @ X + amount * np.eye(X.shape[1]), X.T @ y)"},
+                [1e-4, 1e-3, 0.01, 0.1, 1],
+            ),
+            Mistake(
+                "rows_dropped",
+                "You fit the first D examples exactly, and ignore the rest.",
+                {"lstsq(X, y,": "lstsq(X[: X.shape[1]], y[: X.shape[1]],"},
             ),
         ],
         application_intro="The line through all the birds, and what one misplaced decimal point does to it.",

@@ -5,6 +5,7 @@ import numpy as np
 from autograder.declaring import CodeExercise, Group, Mistake
 from lecture_lib import linear
 from solutions import conventions as given
+from solutions import slips
 from solutions.inputs import Array, Generator, vector
 
 
@@ -120,6 +121,44 @@ def declare(form: Form) -> CodeExercise:
                 "Your term for the errors has their size, and not their square.",
                 {"residuals**2": "residuals**2 / np.linalg.norm(residuals)"},
             ),
+            Mistake(
+                "variance_as_deviation",
+                "You put the noise's variance where its standard deviation is due. Which is SciPy's `scale`?",
+                {"residuals = ": "beta = beta**2\nresiduals = "},
+            ),
+            Mistake(
+                "noise_missing_from_errors",
+                "An error costs you the same however noisy the data are. Look at the exponent again.",
+                {"0.5 * beta * ": "0.5 * "},
+            ),
+            Mistake(
+                "errors_divided_by_precision",
+                "In your exponent, more noise makes an error cost more. Should it?",
+                {"0.5 * beta": "0.5 / beta"},
+            ),
+            Mistake(
+                "normaliser_not_halved",
+                "Your normaliser has twice its due size. What does a square root become under a logarithm?",
+                {"+ constant": "+ 2 * constant"},
+            ),
+            Mistake(
+                "log_precision_not_halved",
+                "The noise counts double in your normaliser. To which power does the density take it?",
+                {"0.5 * np.log(beta)": "np.log(beta)"},
+            ),
+            Mistake(
+                "constant_sign",
+                "Your normaliser has the sign that it has in the log likelihood. Does the minus cover it?",
+                {"+ constant": "- constant"},
+            ),
+            Mistake(
+                "squared_after_summing",
+                "Your errors cancel before you square them. In which order should those steps come?",
+                {"residuals**2": "residuals * residuals.sum()"},
+            ),
+            slips.constant_per_feature({"+ constant": "+ constant * len(w) / len(y)"}),
+            slips.RESIDUALS_BROADCAST,
+            slips.PREDICTION_ADDED,
         ],
         application_intro="Try some slopes. The one with the lowest NLL makes the data most probable.",
         application=f"""

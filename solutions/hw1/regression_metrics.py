@@ -144,6 +144,41 @@ def declare(form: Form) -> CodeExercise:
                 "Your `r2` divides a sum by a mean. The two must count the examples alike.",
                 {"tss = np.sum": "tss = np.mean"},
             ),
+            Mistake(
+                "absolute_error",
+                "Your `rmse` is the mean absolute error. Which comes first, the mean or the root?",
+                {"np.sqrt(rss / len(y))": "np.abs(y - y_hat).mean()"},
+            ),
+            Mistake(
+                "sample_variance",
+                "One part of your `r2` divides by N, and the other by N − 1. Count the examples alike.",
+                {"rss / tss": "rss / tss * (1 - 1 / len(y))"},
+            ),
+            Mistake(
+                "mean_over_sum",
+                "Your `r2` divides a mean by a sum. The two must count the examples alike.",
+                {"rss / tss": "rss / len(y) / tss"},
+            ),
+            Mistake(
+                "residuals_centred",
+                "Your `r2` uses the residuals' variance, which forgives predictions that are all too high.",
+                {"rss / tss": "np.var(y - y_hat) / np.var(y)"},
+            ),
+            Mistake(
+                "ratio_upside_down",
+                "Your `r2` falls as the fit improves. Which sum is the yardstick?",
+                {"rss / tss": "tss / rss"},
+            ),
+            Mistake(
+                "squared_after_summing",
+                "Your errors cancel before you square them. In which order should those steps come?",
+                {"np.sum((y - y_hat) ** 2)": "np.sum(y - y_hat) ** 2"},
+            ),
+            Mistake(
+                "residuals_not_squared",
+                "Your `rss` adds up the sizes of the errors. What does the last S stand for?",
+                {"(y - y_hat) ** 2": "np.abs(y - y_hat)"},
+            ),
         ],
         application_intro="This line was fitted to the birds of 2007 and 2008. How does it do in 2009?",
         application=f"""

@@ -6,6 +6,7 @@ import numpy as np
 
 from autograder.declaring import Group, Mistake
 from lecture_lib import gaussian, linear
+from solutions import slips
 from solutions.conventions import Spread, lines, listed, only_if
 from solutions.hw2 import NOISE_PRECISION, PRIOR_PRECISION
 from solutions.inputs import Array, Generator, regression, vector
@@ -56,6 +57,25 @@ class Model(NamedTuple):
             ),
             self.noise.misread,
             self.prior.misread,
+            *slips.prior_misweighted({"lam * ": "amount * lam * "}),
+            slips.prior_subtracted({"+ lam": "- lam"}),
+            slips.argument_ignored(self.prior.name),
+            slips.argument_squared(self.prior.name),
+            Mistake(
+                "noise_missing_from_precision",
+                "The noise scales the data in your right-hand side, but not in your matrix.",
+                {"beta * X.T @ X": "X.T @ X"},
+            ),
+            Mistake(
+                "noise_counted_twice",
+                "The noise counts twice against the prior. Where does it enter, and to which power?",
+                {"+ lam * np.eye": "+ lam / beta * np.eye"},
+            ),
+            Mistake(
+                "likelihood_averaged",
+                "Your prior grows stronger with N. Is the log likelihood a sum or a mean over examples?",
+                {"beta * X.T": "beta / len(y) * X.T"},
+            ),
             *only_if(
                 self.w0,
                 Mistake(

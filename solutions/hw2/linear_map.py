@@ -1,4 +1,5 @@
 from autograder.declaring import Close, CodeExercise, Mistake
+from solutions import slips
 from solutions.conventions import BETA, LAM, SIGMA, SIGMA2, TAU, TAU2, TAUS, VARIANCES, lines
 from solutions.hw2._model import Model
 
@@ -36,20 +37,11 @@ def declare(form: Model) -> CodeExercise:
                 "These are the weights of maximum likelihood. Where does the prior come in?",
                 {"np.linalg.solve(precision, pull)": "np.linalg.pinv(beta * X.T @ X) @ (beta * X.T @ y)"},
             ),
+            slips.inverted_by_entry({"np.linalg.solve(precision, pull)": "(1 / precision) @ pull"}),
             Mistake(
-                "prior_doubled",
-                "Your prior pulls twice as hard as it should. Both terms of the objective have a half.",
-                {"lam * ": "2 * lam * "},
-            ),
-            Mistake(
-                "prior_subtracted",
-                "Your prior pushes the weights away from its mean. Check its sign in the objective.",
-                {"+ lam": "- lam"},
-            ),
-            Mistake(
-                "likelihood_averaged",
-                "Your prior grows stronger with N. Is the log likelihood a sum or a mean over examples?",
-                {"lam * ": "len(y) * lam * "},
+                "not_inverted",
+                "You multiply by the matrix of the normal equations. How do you get `w` alone on one side?",
+                {"np.linalg.solve(precision, pull)": "precision @ pull"},
             ),
         ],
         application_intro="Six small birds get even the slope's sign wrong, and the line gives no warning.",

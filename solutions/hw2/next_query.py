@@ -117,6 +117,41 @@ def declare(form: Form) -> CodeExercise:
             *given.only_if(
                 priced, Mistake("costs_ignored", "Your choice does not depend on `costs`.", first="costs = 1")
             ),
+            Mistake(
+                "largest_mean_in_size",
+                "You choose the prediction farthest from zero, which need not be the least certain one.",
+                {SPREAD: "np.abs(X_pool @ mean)"},
+            ),
+            Mistake(
+                "smallest_mean_in_size",
+                "You choose the prediction nearest zero, as for a classifier. What is uncertain here?",
+                {SPREAD: "-np.abs(X_pool @ mean)"},
+            ),
+            Mistake(
+                "input_used_once",
+                "Your score is linear in x, and can be negative. How does a variance scale?",
+                {") * X_pool": ")"},
+            ),
+            Mistake(
+                "covariance_squared",
+                "The covariance enters your score twice. How often is it in the variance of wᵀx?",
+                {") * X_pool": ") ** 2"},
+            ),
+            Mistake(
+                "mean_subtracted",
+                "You measure from `mean`, as if the weights were an input. Does the variance depend on it?",
+                first="X_pool = X_pool - mean",
+            ),
+            Mistake(
+                "all_variances_returned",
+                "These are the scores of all rows. Which row has the largest?",
+                {f"int(np.argmax({merit}))": merit},
+            ),
+            Mistake(
+                "ranking_returned",
+                "You return every row's index, in order. Which one is asked for?",
+                {f"int(np.argmax({merit}))": f"np.argsort({merit})"},
+            ),
         ],
         application_intro="The six weighed birds are all small. Guess the answer before you run this.",
         application=f"""

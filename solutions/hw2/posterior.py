@@ -1,6 +1,7 @@
 from typing import Any
 
 from autograder.declaring import Close, CodeExercise, Mistake
+from solutions import slips
 from solutions.conventions import BETA, LAM, PRIOR_VARIANCES, SIGMA, SIGMA2, SIGMAS, TAU, TAU2, lines
 from solutions.hw2._model import Model
 from solutions.inputs import Array
@@ -50,14 +51,23 @@ def declare(form: Model) -> CodeExercise:
                 {"np.linalg.inv(precision)": "precision"},
             ),
             Mistake(
-                "inverted_by_entry",
-                "One over each entry of a matrix is not the matrix's inverse.",
-                {"np.linalg.inv(precision)": "1 / precision"},
-            ),
-            Mistake(
                 "prior_left_out",
                 "Your result does not depend on the prior. What would it be with no data at all?",
                 {"np.linalg.inv(precision)": "np.linalg.pinv(beta * X.T @ X)"},
+            ),
+            slips.inverted_by_entry({"np.linalg.inv(precision)": "1 / precision"}),
+            slips.inverted_by_term(
+                {"np.linalg.inv(precision)": "np.linalg.pinv(beta * X.T @ X) + np.eye(len(pull)) / lam"}
+            ),
+            Mistake(
+                "least_squares_mean",
+                "Your mean is that of maximum likelihood. Should the prior not pull on it too?",
+                {"cov @ pull": "np.linalg.pinv(X) @ y"},
+            ),
+            Mistake(
+                "correlations_ignored",
+                "You invert only the diagonal. Does the posterior leave the weights independent?",
+                {"np.linalg.inv(precision)": "np.diag(1 / np.diag(precision))"},
             ),
         ],
         application_intro="The slope's error bar shrinks as more birds are weighed.",

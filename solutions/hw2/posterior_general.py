@@ -3,6 +3,7 @@ from typing import Any, NamedTuple
 from autograder.declaring import Close, CodeExercise, Group, Mistake
 from lecture_lib import gaussian, linear
 from solutions import conventions as given
+from solutions import slips
 from solutions.hw2 import NOISE_PRECISION
 from solutions.inputs import Array, Generator, covariance, regression, vector
 
@@ -110,6 +111,38 @@ def declare(form: Form) -> CodeExercise:
                 "precision_returned",
                 "Your `cov` grows as data arrive. Should it? Which matrix does completing the square give?",
                 {"return mean, cov": "return mean, np.linalg.inv(cov)"},
+            ),
+            slips.argument_ignored(noise.name),
+            slips.inverted_by_term({"inv(prior_precision + beta * X.T @ X)": "pinv(beta * X.T @ X) + S0"}),
+            Mistake(
+                "noise_missing_from_precision",
+                "The noise scales the data in your mean, but not in your covariance.",
+                {"beta * X.T @ X": "X.T @ X"},
+            ),
+            Mistake(
+                "prior_mean_subtracted",
+                "Your mean is pushed away from `w0`. What should it be when there are no data?",
+                first="w0 = -w0",
+            ),
+            Mistake(
+                "prior_mean_scaled_by_noise",
+                "The noise scales the prior's pull as well as the data's. Check your brackets.",
+                {"prior_precision @ w0": "prior_precision @ (w0 * np.mean(beta))"},
+            ),
+            Mistake(
+                "prior_not_inverted",
+                "You add the prior's covariance to the data's precision. Which kind of matrix adds?",
+                {"inv(prior_precision + ": "inv(S0 + "},
+            ),
+            Mistake(
+                "never_inverted",
+                "Both results grow without limit as data arrive. Which matrix is the sum of two precisions?",
+                {"np.linalg.inv(prior_precision + ": "(prior_precision + "},
+            ),
+            Mistake(
+                "factors_in_wrong_order",
+                "In your mean, the two matrices act on `w0` in the other order. Do they commute?",
+                {"cov @ (prior_precision @ w0 + ": "prior_precision @ cov @ w0 + cov @ ("},
             ),
         ],
         application_intro="Start from the six birds, and add one year's birds at a time.",

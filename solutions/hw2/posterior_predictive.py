@@ -125,6 +125,47 @@ def declare(form: Form) -> CodeExercise:
                     {f"{extra}**2": extra},
                 ),
             ),
+            *given.only_if(
+                noise.kind != "standard deviation",
+                Mistake(
+                    "deviation_added",
+                    "You add the noise's standard deviation to a variance. Which measure of width adds?",
+                    {"/ beta": "/ np.sqrt(beta)"},
+                ),
+            ),
+            Mistake(
+                "noise_variance_squared",
+                "You square the noise's variance, as if it were a standard deviation.",
+                {"/ beta": "/ beta**2"},
+            ),
+            Mistake(
+                "noise_multiplied",
+                "The noise scales your uncertainty in wᵀx. How do independent variances combine?",
+                {variances: "spread / beta"},
+            ),
+            Mistake(
+                "covariance_left_out",
+                "Your variances depend on the length of x, but not on the posterior's width.",
+                {"X_new @ cov": "X_new"},
+            ),
+            Mistake(
+                "input_used_once",
+                "Your uncertainty is linear in x, and can be negative. How does a variance scale?",
+                {") * X_new": ")"},
+            ),
+            Mistake(
+                "variances_summed",
+                "You return one variance for all inputs together. Which axis should the sum remove?",
+                {", axis=1": ""},
+            ),
+            *given.only_if(
+                shape.name != "chol",
+                Mistake(
+                    "factor_on_wrong_side",
+                    "You multiply by the transpose of the factor that is due. If Σ = LLᵀ, what is xᵀΣx?",
+                    {SPREAD: "np.sum((X_new @ np.linalg.cholesky(cov).T) ** 2, axis=1)"},
+                ),
+            ),
         ],
         application_intro="If the model is right, about 95% of the birds lie within two standard deviations.",
         application=f"""

@@ -107,6 +107,26 @@ def declare(form: Form) -> CodeExercise:
                     first="temperature = temperature**2",
                 ),
             ),
+            Mistake(
+                "root_by_entry",
+                "You take the root of each entry. Which matrix A has AAᵀ equal to the covariance?",
+                {"np.linalg.cholesky(cov)": "np.sqrt(np.abs(cov))"},
+            ),
+            Mistake(
+                "variances_as_deviations",
+                "Your weights are independent, and each has its variance for a standard deviation.",
+                {"np.linalg.cholesky(cov)": "np.diag(np.diag(cov))"},
+            ),
+            Mistake(
+                "covariance_ignored",
+                "Your draws have unit variance in every direction, whatever the covariance.",
+                {" @ factor.T": ""},
+            ),
+            Mistake(
+                "mean_transformed",
+                "Your factor moves the mean too. Which comes first, the scaling or the shift?",
+                {"mean + rng": "mean @ factor.T + rng"},
+            ),
         ],
         application_intro="The lines agree near the six weighed birds, and fan out away from them.",
         application=f"""

@@ -10,6 +10,7 @@ from solutions.conventions import Spread, lines, only_if
 from solutions.inputs import Array, Generator, labels, scored
 
 PRIOR_PRECISION = 0.25
+MODERATE = "You may assume that no score is larger than 20 in size."
 
 _SCORES = {
     "": "$\\sigma(w^\\top x_n)$",

@@ -5,6 +5,7 @@ import numpy as np
 from autograder.declaring import CodeExercise, Group, Mistake, Optimum
 from lecture_lib import logistic
 from solutions import conventions as given
+from solutions import slips
 from solutions.hw3._model import PRIOR_PRECISION, Model, prior_over
 from solutions.inputs import Array, Generator, labels, scored
 
@@ -93,16 +94,6 @@ def declare(form: Form) -> CodeExercise:
                 {" + lam * w": "", " + lam * np.eye(len(w))": ""},
             ),
             Mistake(
-                "prior_doubled",
-                "Your prior pulls twice as hard as it should. Write out the log of its density.",
-                {"lam * ": "2 * lam * "},
-            ),
-            Mistake(
-                "prior_halved",
-                "Your prior pulls half as hard as it should. Differentiate its term again.",
-                {"lam * ": "0.5 * lam * "},
-            ),
-            Mistake(
                 "likelihood_averaged",
                 "Your prior grows stronger with N. Is the log likelihood a sum or a mean over examples?",
                 {"lam * ": "len(X) * lam * "},
@@ -123,6 +114,27 @@ def declare(form: Form) -> CodeExercise:
                 first=f"{prior.name} = 1.0",
             ),
             *model.mistakes,
+            *slips.prior_misweighted({"lam * ": "amount * lam * "}),
+            slips.argument_squared(prior.name),
+            *slips.in_sizes(
+                "stopped_early",
+                "Your weights are still on their way downhill. How do you know when to stop?",
+                {"range(15)": "range(40)", "np.linalg.solve(hessian, gradient)": "amount / 40 * gradient"},
+                [0.5, 0.2, 0.05, 0.01, 0.1],
+            ),
+            Mistake(
+                "other_label_convention",
+                "This is the fit for labels that are coded differently.",
+                {
+                    "(mu - y)": "(mu - (2 * y - 1))" if model.signed else "(y * (mu - 1))",
+                    "range(15)": "range(30)",
+                },
+            ),
+            Mistake(
+                "squared_error",
+                "These are the weights of ridge regression on the labels. Where is the sigmoid?",
+                {"(mu - y)": "(X @ w - y)", "mu * (1 - mu) * ": ""},
+            ),
         ],
         application_intro="A tighter prior gives smaller weights, and so more cautious probabilities.",
         application=f"""

@@ -3,6 +3,7 @@ from typing import Any, NamedTuple
 from autograder.declaring import CodeExercise, Group, Mistake
 from lecture_lib import logistic
 from solutions import conventions as given
+from solutions import slips
 from solutions.hw3._model import PRIOR_PRECISION, Model, prior_over
 from solutions.inputs import Array, Generator, scored
 
@@ -88,16 +89,6 @@ def declare(form: Form) -> CodeExercise:
                 {PRIOR: "lam"},
             ),
             Mistake(
-                "prior_doubled",
-                "Your prior curves twice as much as it should. Write out the log of its density.",
-                {PRIOR: f"2 * {PRIOR}"},
-            ),
-            Mistake(
-                "inverted_by_entry",
-                "One over each entry of a matrix is not the matrix's inverse.",
-                {"np.linalg.inv": "1 / "},
-            ),
-            Mistake(
                 "examples_unweighted",
                 "Your matrix does not depend on `w_map`. Is this NLL equally curved everywhere?",
                 {"mu * (1 - mu) * ": ""},
@@ -113,6 +104,32 @@ def declare(form: Form) -> CodeExercise:
                 {"hessian + ": "hessian / len(X) + "},
             ),
             *model.mistakes,
+            *slips.prior_misweighted({PRIOR: f"amount * {PRIOR}"}),
+            slips.prior_subtracted({f"+ {PRIOR}": f"- {PRIOR}"}),
+            slips.argument_ignored(prior.name),
+            slips.argument_squared(prior.name),
+            slips.inverted_by_entry({"np.linalg.inv": "1 / "}),
+            slips.inverted_by_term({INVERSE: "np.linalg.pinv(hessian) + np.eye(len(w)) / lam"}),
+            Mistake(
+                "prior_added_afterwards",
+                "You add the prior's precision to a covariance. Which comes first, the sum or the inverse?",
+                {INVERSE: f"np.linalg.pinv(hessian) + {PRIOR}"},
+            ),
+            Mistake(
+                "hessian_sign",
+                "More data make your Gaussian wider. At a minimum, which way does the NLL curve?",
+                {"(hessian +": "(-hessian +"},
+            ),
+            Mistake(
+                "curvature_at_zero",
+                "This is the curvature at w = 0. Where is the posterior's peak?",
+                first="w_map = 0 * w_map",
+            ),
+            Mistake(
+                "correlations_ignored",
+                "You invert only the diagonal. Does the posterior leave the weights independent?",
+                {INVERSE: f"np.diag(1 / np.diag(hessian + {PRIOR}))"},
+            ),
         ],
         application_intro="Which weights can be told from zero?",
         application=f"""

@@ -3,7 +3,7 @@ from typing import Any
 from autograder.declaring import CodeExercise, Group, Mistake
 from lecture_lib import logistic
 from solutions.conventions import lines, listed, only_if
-from solutions.hw3._model import Model
+from solutions.hw3._model import MODERATE, Model
 from solutions.inputs import Array
 
 FORMS = [
@@ -29,6 +29,7 @@ def declare(form: Model) -> CodeExercise:
             way to go.
 
             Return the gradient with respect to `w` of {form.nll}. {form.words} {form.label_words}
+            {MODERATE}
         """,
         parameters=listed("w, X, y", form.extra),
         returns="Return the gradient, of shape (D,).",
@@ -105,6 +106,31 @@ def declare(form: Model) -> CodeExercise:
                     "Your probabilities are right. What else does the chain rule take from wᵀx / T?",
                     first="w, X = w / temperature, X * temperature",
                 ),
+            ),
+            Mistake(
+                "labels_left_out",
+                "Your gradient does not depend on `y`. Which term of the NLL holds the labels?",
+                {"mu - y": "mu"},
+            ),
+            Mistake(
+                "labels_added",
+                "A right prediction still moves your weights. What should its error be?",
+                {"mu - y": "mu + y"},
+            ),
+            Mistake(
+                "labels_exchanged",
+                "Your gradient leads to a classifier that is always wrong. Which label has probability μ?",
+                {"mu - y": "mu - (1 - y)"},
+            ),
+            Mistake(
+                "errors_summed_first",
+                "All examples share one error in your sum. Which input goes with which error?",
+                {"X.T @ errors": "X.sum(axis=0) * errors.sum()"},
+            ),
+            Mistake(
+                "prior_added",
+                "Your gradient holds a prior's term. Is there one in the NLL?",
+                {"return ": "return w + "},
             ),
         ],
         application_intro="Gradient descent from zero. The gradient shrinks as the weights settle.",

@@ -2,8 +2,9 @@ from typing import Any
 
 from autograder.declaring import CodeExercise, Group, Mistake
 from lecture_lib import logistic
+from solutions import slips
 from solutions.conventions import lines, listed, only_if
-from solutions.hw3._model import Model
+from solutions.hw3._model import MODERATE, Model
 from solutions.inputs import Array, Generator, scored
 
 FORMS = [Model(), Model("weights"), Model("offsets"), Model("temperature"), Model("offsets", total="mean")]
@@ -27,7 +28,7 @@ def declare(form: Model) -> CodeExercise:
             The curvature of the NLL tells Newton's method how far to step, and tells you how well the data
             fix the weights. It does not depend on the labels.
 
-            Return the Hessian with respect to `w` of {form.nll}. {form.words}
+            Return the Hessian with respect to `w` of {form.nll}. {form.words} {MODERATE}
         """,
         parameters=listed("w, X", form.extra),
         returns="Return the Hessian, of shape (D, D).",
@@ -101,6 +102,39 @@ def declare(form: Model) -> CodeExercise:
                     "Your probabilities are right. What does each derivative take from wᵀx / T?",
                     first="w, X = w / temperature, X * temperature",
                 ),
+            ),
+            slips.inner_for_outer(
+                {"X.T @ (curvatures[:, None] * X)": "np.full(2 * w.shape, np.sum(curvatures @ X**2))"}
+            ),
+            Mistake(
+                "wrong_slope",
+                "Your weight keeps growing as μ nears 1. Where is the sigmoid steepest?",
+                {SLOPE: "mu**2"},
+            ),
+            Mistake(
+                "wrong_slope",
+                "Your weight keeps growing as μ nears 1. Where is the sigmoid steepest?",
+                {SLOPE: "mu * (1 + mu)"},
+            ),
+            Mistake(
+                "complement_for_slope",
+                "You weight each example by 1 − μ alone. What is the derivative of the sigmoid?",
+                {SLOPE: "(1 - mu)"},
+            ),
+            Mistake(
+                "slope_rooted",
+                "Each example's weight enters as its square root. Did you scale only one copy of `X`?",
+                {SLOPE: f"np.sqrt({SLOPE})"},
+            ),
+            Mistake(
+                "pairs_weighted",
+                "Your weights couple different examples. Which entries of that N × N matrix are due?",
+                {"(curvatures[:, None] * X)": "np.outer(mu, 1 - mu) @ X"},
+            ),
+            Mistake(
+                "prior_added",
+                "Your diagonal holds a prior's term. Is there one in the NLL?",
+                {"return ": "return np.eye(len(w)) + "},
             ),
         ],
         application_intro="The valley is long and narrow, which is why gradient descent took so many steps.",

@@ -116,6 +116,41 @@ def declare(form: Model) -> CodeExercise:
                 {LOSSES: f"({LOSSES}) / np.log(2)"},
             ),
             *form.mistakes,
+            Mistake(
+                "label_term_sign",
+                "A high score on an example with label 1 raises your loss. Should it?",
+                {"- y * scores": "+ y * scores"},
+            ),
+            Mistake(
+                "label_term_left_out",
+                "Your result does not depend on `y`: every example counts as the other class.",
+                {" - y * scores": ""},
+            ),
+            Mistake(
+                "all_labelled_one",
+                "Your result does not depend on `y`: every example counts as label 1.",
+                {"y * scores": "scores"},
+            ),
+            Mistake(
+                "large_part_left_out",
+                "You keep log(1 + exp(−|a|)). What else is in log(1 + exp(a)) when a is positive?",
+                {"0, scores": "0, -np.abs(scores)"},
+            ),
+            Mistake(
+                "sigmoid_applied_twice",
+                "You put probabilities into a formula for scores. Does it hold the sigmoid already?",
+                {"losses = ": f"scores = {MU}\nlosses = "},
+            ),
+            Mistake(
+                "squared_error",
+                "This is the squared error of the probabilities. What is the likelihood of a label?",
+                {LOSSES: f"({MU} - y) ** 2"},
+            ),
+            Mistake(
+                "complement_outside_log",
+                "You take 1 − log μ for the other class. Is that the logarithm of its probability?",
+                {LOSSES: "np.logaddexp(0, -scores) * (2 * y - 1) - (1 - y)"},
+            ),
         ],
         application_intro="All but the first have the same boundary, and so the same number of errors.",
         application=f"""

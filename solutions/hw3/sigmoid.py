@@ -130,6 +130,19 @@ def declare(form: Form) -> CodeExercise:
                 "The values are right, but the result has lost the shape of `a`.",
                 {STABLE: f"np.ravel({STABLE})"},
             ),
+            Mistake(
+                "exponent_signs_differ",
+                "Your values exceed 1. Do the signs in your two exponents belong together?",
+                {STABLE: "np.exp(a) / (1 + np.exp(-a))"},
+            ),
+            Mistake(
+                "normalised_over_entries",
+                "Your entries sum to 1, as in a softmax. Should one score's probability depend on another?",
+                {STABLE: "np.exp(a - a.max()) / np.exp(a - a.max()).sum()"},
+            ),
+            Mistake(
+                "thresholded", "You return a decision, 0 or 1. What is asked for?", {STABLE: "1.0 * (a > 0)"}
+            ),
         ],
         application_intro="The fitted scores of five birds, as probabilities of being male.",
         application=f"""

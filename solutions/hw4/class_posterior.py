@@ -55,6 +55,7 @@ FORMS = [
 ]
 
 LOG_DET = "np.linalg.slogdet(cov)[1]"
+LARGEST = "log_joint.max(axis=1, keepdims=True)"
 NORMALISED = "odds / odds.sum(axis=1, keepdims=True)"
 
 
@@ -78,7 +79,8 @@ def declare(form: Form) -> CodeExercise:
             description fits the bird. That is a generative classifier, and fitting it takes only averages.
 
             Return $p(y = k \\mid x)$ for each row $x$ of `X`. Class $k$ has prior probability `priors[k]`.
-            Its inputs are Gaussian, with mean `means[k]` and {form.words}.
+            Its inputs are Gaussian, with mean `means[k]` and {form.words}. You may assume that no
+            density is small enough to round to 0.
         """,
         parameters=f"X, priors, means, {form.name}",
         returns="Return the probabilities, of shape (N, K).",
@@ -89,7 +91,7 @@ def declare(form: Form) -> CodeExercise:
                 cov = {form.cov}
                 distances = np.sum((X - mean) @ np.linalg.inv(cov) * (X - mean), axis=1)
                 log_joint[:, k] = np.log(priors[k]) - 0.5 * (distances + {LOG_DET})
-            odds = np.exp(log_joint - log_joint.max(axis=1, keepdims=True))
+            odds = np.exp(log_joint - {LARGEST})
             return {NORMALISED}
             """
         ),
@@ -163,6 +165,51 @@ def declare(form: Form) -> CodeExercise:
                     "Every class gets the first class's shape. Check your indices.",
                     {form.cov: form.cov.replace("[k]", "[0]")},
                 ),
+                Mistake(
+                    "determinant_sign",
+                    "Your density gets higher as a class gets wider. Check the determinant's sign.",
+                    {f"+ {LOG_DET}": f"- {LOG_DET}"},
+                ),
+                Mistake(
+                    "covariances_averaged",
+                    "All classes share one shape in your answer, their average. Each has its own.",
+                    {f"cov = {form.cov}": f"cov = np.mean([{form.cov} for k in range(len(means))], axis=0)"},
+                ),
+            ),
+            Mistake(
+                "likelihood_returned",
+                "This is p(x | y = k). What does Bayes' rule do with it?",
+                {NORMALISED: "np.exp(log_joint) / priors / (2 * np.pi) ** (X.shape[1] / 2)"},
+            ),
+            Mistake(
+                "priors_missing_from_evidence",
+                "Your rows do not sum to 1. Is what you divide by the sum of what you divide?",
+                {"odds.sum(": "(odds / priors).sum("},
+            ),
+            Mistake(
+                "normalised_over_everything",
+                "Your whole matrix sums to 1. How many distributions should it hold?",
+                {"axis=1, keepdims=True": ""},
+            ),
+            Mistake(
+                "logs_normalised",
+                "You share out logarithms as if they were probabilities. Which scale are you working on?",
+                {"np.exp(log_joint - ": "(log_joint - ", LARGEST: "X.shape[1] / 2 * np.log(2 * np.pi)"},
+            ),
+            Mistake(
+                "priors_multiplied",
+                "You multiply a log density by the prior. What does a product become under a logarithm?",
+                {"np.log(priors[k]) - 0.5 * (": "-0.5 * priors[k] * (len(mean) * np.log(2 * np.pi) + "},
+            ),
+            Mistake(
+                "exponent_sign",
+                "Your densities rise away from their means. Check the sign in the exponent.",
+                {"(distances": "(-distances"},
+            ),
+            Mistake(
+                "labels_returned",
+                "You return the most probable class. What is asked for?",
+                {NORMALISED: "odds.argmax(axis=1)"},
             ),
         ],
         application_intro="Count, average, and apply Bayes' rule: no optimiser is needed.",

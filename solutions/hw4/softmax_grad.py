@@ -35,6 +35,7 @@ def declare(form: Model) -> CodeExercise:
             With this one function, a loop of three lines learns to tell the species apart.
 
             Return the gradient with respect to `W` of {form.nll}. {form.words} Every entry of `W` is free.
+            You may assume that no logit is larger than 20 in size.
         """,
         parameters=listed("W, X, y", form.extra),
         returns="Return the gradient, of the same shape as W.",
@@ -102,6 +103,41 @@ def declare(form: Model) -> CodeExercise:
                 {"return X.T": f"errors[:, {int(form.pinned)}] = 0\nreturn X.T"},
             ),
             *form.mistakes,
+            Mistake(
+                "normalised_over_everything",
+                "Your whole matrix of probabilities sums to 1. How many distributions should it hold?",
+                {"axis=1, keepdims=True": ""},
+            ),
+            Mistake(
+                "sigmoid_for_each_class",
+                "You treat each class as a yes-or-no question of its own. Should a row not sum to 1?",
+                {"errors = probs": "errors = 1 / (1 + np.exp(-logits))"},
+            ),
+            Mistake(
+                "slope_kept",
+                "Each of your terms has an extra factor, p(1 − p). What does the logarithm do to it?",
+                {f"probs - {ONE_HOT}": f"(probs - {ONE_HOT}) * probs * (1 - probs)"},
+            ),
+            Mistake(
+                "predictions_rounded",
+                "You use the predicted class. Does the NLL depend on that, or on the probabilities?",
+                {"errors = probs": "errors = (shifted == 0)"},
+            ),
+            Mistake(
+                "labels_counted_from_one",
+                "You take the class before the observed one. Where does the numbering start?",
+                {"[y]": "[y - 1]"},
+            ),
+            Mistake(
+                "labels_added",
+                "A right prediction still moves your weights. What should its error be?",
+                {"probs - ": "probs + "},
+            ),
+            Mistake(
+                "column_pinned",
+                "One column of your gradient is zero. Here every column of `W` is free.",
+                {"return X.T": "errors[:, -1] = 0\nreturn X.T"},
+            ),
         ],
         application_intro="Gradient descent from zero.",
         application=f"""

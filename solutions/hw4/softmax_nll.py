@@ -109,6 +109,41 @@ def declare(form: Model) -> CodeExercise:
                 {", y]": ", y - 1]"},
             ),
             *form.mistakes,
+            Mistake(
+                "normaliser_left_out",
+                "You take the logits for log probabilities. What makes a row sum to 1?",
+                {f"shifted - {NORMALISER}": "logits"},
+            ),
+            Mistake(
+                "normalised_over_everything",
+                "One normaliser serves your whole matrix. How many distributions should it hold?",
+                {f"shifted - {NORMALISER}": "logits - np.logaddexp.reduce(logits.ravel())"},
+            ),
+            Mistake(
+                "normaliser_counted_once",
+                "You take one log-sum-exp of the whole matrix. How many rows need a normaliser?",
+                {f"shifted - {NORMALISER}": "logits - np.logaddexp.reduce(logits.ravel()) / len(y)"},
+            ),
+            Mistake(
+                "normaliser_sign",
+                "A logit and its normaliser have the same sign in your sum. What is the log of a ratio?",
+                {f"shifted - {NORMALISER}": f"2 * logits - shifted + {NORMALISER}"},
+            ),
+            Mistake(
+                "logarithm_left_out",
+                "You add up probabilities. What does the first L in NLL stand for?",
+                {OWN: f"np.exp({OWN})"},
+            ),
+            Mistake(
+                "sigmoid_for_each_class",
+                "You treat each class as a yes-or-no question of its own. Should a row not sum to 1?",
+                {f"shifted - {NORMALISER}": "-np.logaddexp(0, -logits)"},
+            ),
+            Mistake(
+                "softmax_applied_twice",
+                "You put probabilities into a formula for logits. Does it hold the softmax already?",
+                {"log_probs = ": f"shifted = np.exp(shifted - {NORMALISER})\nlog_probs = "},
+            ),
         ],
         application_intro="All but the first have the same boundaries, and so the same number of errors.",
         application=f"""

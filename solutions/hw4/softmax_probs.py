@@ -99,6 +99,36 @@ def declare(form: Model) -> CodeExercise:
                 {f"odds / {TOTAL}": "1 / (1 + np.exp(-logits))"},
             ),
             *form.mistakes,
+            Mistake(
+                "sums_not_lined_up",
+                "Your row sums line up with the columns. Which shape has a sum without `keepdims`?",
+                {TOTAL: "odds.sum(axis=1)"},
+            ),
+            Mistake(
+                "exponential_left_out",
+                "You share out the logits themselves, which can be negative. What makes them positive?",
+                {"np.exp(shifted)": "logits"},
+            ),
+            Mistake(
+                "logits_negated",
+                "Your most probable class has the smallest logit. Check the sign in the exponent.",
+                {"shifted = ": "logits = -logits\nshifted = "},
+            ),
+            Mistake(
+                "shifted_in_numerator_only",
+                "You shift the logits above the line and not below it, so your rows do not sum to 1.",
+                {TOTAL: "np.exp(logits).sum(axis=1, keepdims=True)"},
+            ),
+            Mistake(
+                "sigmoids_normalised",
+                "You share out sigmoids of the logits. Which function makes a softmax's odds?",
+                {"np.exp(shifted)": "1 / (1 + np.exp(-logits))"},
+            ),
+            Mistake(
+                "divided_by_largest",
+                "You divide the logits by their largest, which changes the answer. What would cancel?",
+                {f"- {LARGEST}": f"/ {LARGEST}"},
+            ),
         ],
         application_intro="The three birds about which the classifier is least sure.",
         application=f"""

@@ -1,6 +1,7 @@
 """Judging and general diagnosis, on exercises that declare no mistakes."""
 
 import json
+import math
 
 import numpy as np
 import pytest
@@ -59,6 +60,14 @@ def gram(A, gain, bias):
     return gain * A.T @ A + bias * np.eye(A.shape[1])
 
 
+def wave(A, gain, bias):
+    return np.sin(9 * affine(A, gain, bias))
+
+
+def lengths(A, gain, bias):
+    return gain * (A**2).sum(axis=1)
+
+
 SUITE, PAIR = suite_of(affine), suite_of(both, results=["total", "entries"])
 
 
@@ -91,10 +100,40 @@ SUITE, PAIR = suite_of(affine), suite_of(both, results=["total", "entries"])
         (affine, lambda right, A, gain: eval("missing"), "undefined_name", "NameError"),
         (affine, lambda right, A, gain: right + np.sin(A), None, "wrong value"),
         (total, lambda right, A, gain: right * A[0, 0], None, "wrong value"),
-        (affine, lambda right, A, gain: 0 * right, None, "wrong value"),
+        (affine, lambda right, A, gain: 0 * right, "all_zero", "always zero"),
+        (affine, lambda right, A, gain: right[::-1, ::-1], "reversed", "reverse order"),
+        (wave, lambda right, A, gain: abs(right), "absolute", "the size of"),
+        (wave, lambda right, A, gain: right.clip(-0.5, 0.9), "clipped", "up to a limit"),
+        (wave, lambda right, A, gain: np.sign(right), None, "wrong value"),
+        (affine, lambda right, A, gain: right.round(2), "rounded", "all of its digits"),
+        (affine, lambda right, A, gain: right.astype(int), "rounded", "whole numbers"),
+        (gram, lambda right, A, gain: np.triu(right), "triangle_only", "one triangle"),
+        (gram, lambda right, A, gain: np.diag(np.diag(right)), "diagonal_only", "zero elsewhere"),
+        (gram, lambda right, A, gain: np.diag(right), "diagonal_only", "the diagonal of"),
+        (lengths, lambda right, A, gain: gain * A @ A.T, "whole_matrix", "on its diagonal"),
+        (affine, lambda right, A, gain: right.ravel(), "shape", "other axes"),
+        (affine, lambda right, A, gain: right.sum(axis=0), "summed_too_far", "added up"),
+        (gram, lambda right, A, gain: A @ A.T, "wrong_axes", "rows of `A` by the number of rows"),
+        (affine, lambda right, A, gain: (right, len(A)), "wrong_packaging", "docstring"),
+        (affine, lambda right, A, gain: {"x": right}, "wrong_packaging", "type dict"),
+        (affine, lambda right, A, gain: max(right, 0), "array_as_condition", "each entry"),
+        (affine, lambda right, A, gain: math.exp(right), "array_as_number", "`math`"),
+        (gram, lambda right, A, gain: np.linalg.inv(0 * right), "singular_matrix", "no inverse"),
+        (affine, lambda right, A, gain: right.sum(axis=2), "bad_index", "Which axis"),
+        (affine, lambda right, A, gain: right ^ 2, "caret_as_power", "`**`"),
+        (affine, lambda right, A, gain: gain(right), "wrong_call", "`*`"),
+        (affine, lambda right, A, gain: np.zeros(*A.shape), "wrong_call", "brackets"),
+        (affine, lambda right, A, gain: [size for (size,) in [A.shape]], "wrong_unpacking", "How many"),
+        (affine, lambda right, A, gain: right.inv(), "no_such_attribute", "before the dot"),
+        (affine, lambda right, A, gain: 1 // 0, None, "ZeroDivisionError"),
         (affine, lambda right, A, gain: right * np.nan, None, "NaN"),
         (affine, lambda right, A, gain: right + 1j, None, "complex"),
-        (affine, lambda right, A, gain: right[0], None, "shape (2,) where an array of shape (3, 2)"),
+        (
+            affine,
+            lambda right, A, gain: right[0],
+            "one_part_only",
+            "shape (2,) where an array of shape (3, 2)",
+        ),
         (affine, lambda right, A, gain: "right", None, "text"),
     ],
 )
@@ -128,6 +167,12 @@ def test_a_known_mistake_is_matched_by_behaviour_before_the_general_layer():
     verdict = judge_function(suite, lambda A, gain, bias: [[gain * entry for entry in row] for row in A])
     assert verdict.mistake == "no_bias"
     assert verdict.message.endswith("Is anything added?")
+
+
+def test_a_known_mistake_is_matched_though_the_answer_parts_from_it_on_a_later_case():
+    suite = suite_of(affine, mistakes=[Mistake("no_bias", "", {" + bias": ""})])
+    assert judge_function(suite, lambda A, gain, bias: gain * A[:7]).mistake == "no_bias"
+    assert judge_function(suite, lambda A, gain, bias: gain * A[:3]).mistake is None
 
 
 def test_answers_that_behave_alike_share_a_digest():

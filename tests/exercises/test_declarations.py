@@ -41,7 +41,8 @@ def test_forms_differ_in_their_statements_and_agree_in_their_points(forms):
 
 def test_every_form_has_mistakes_whose_hints_quote_no_line_of_the_solution(forms):
     for exercise in forms:
-        assert len({mistake.name for mistake in exercise.mistakes}) == len(exercise.mistakes) >= 6
+        named = {(mistake.name, mistake.hint) for mistake in exercise.mistakes}
+        assert len(dict(named)) == len(named) >= 6
         expressions = [
             line.split(" = ")[-1].removeprefix("return ") for line in exercise.solution.splitlines()
         ]

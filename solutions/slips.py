@@ -1,0 +1,65 @@
+"""Known mistakes that several exercises share. Each takes the edits that make it in that exercise."""
+
+from collections.abc import Iterable, Mapping
+
+from autograder.declaring import Mistake
+
+Edits = Mapping[str, str]
+
+
+def in_sizes(name: str, hint: str, edits: Edits, amounts: Iterable[float]) -> list[Mistake]:
+    """One slip in each of its usual sizes. The new text says `amount`."""
+    return [Mistake(name, hint, edits, first=f"amount = {amount}") for amount in amounts]
+
+
+def inverted_by_entry(edits: Edits) -> Mistake:
+    return Mistake("inverted_by_entry", "One over each entry of a matrix is not the matrix's inverse.", edits)
+
+
+def inverted_by_term(edits: Edits) -> Mistake:
+    hint = "You treat the data's term and the prior's apart. Is the inverse of a sum the sum of the inverses?"
+    return Mistake("inverted_by_term", hint, edits)
+
+
+def prior_subtracted(edits: Edits) -> Mistake:
+    hint = "The prior's term and the data's have opposite signs in your formula. Should they?"
+    return Mistake("prior_subtracted", hint, edits)
+
+
+def prior_misweighted(edits: Edits) -> list[Mistake]:
+    """The new text multiplies the prior's precision by `amount`."""
+    hint = "Against the data, your prior counts {} as much as it should. Write out the log of its density."
+    return [
+        *in_sizes("prior_doubled", hint.format("twice"), edits, [2]),
+        *in_sizes("prior_halved", hint.format("half"), edits, [0.5]),
+    ]
+
+
+def argument_squared(name: str) -> Mistake:
+    hint = f"It behaves as if `{name}` were squared. Which measure of width is it, and which do you need?"
+    return Mistake(f"{name}_squared", hint, first=f"{name} = {name}**2")
+
+
+def argument_ignored(name: str, neutral: int = 1) -> Mistake:
+    hint = f"Your result does not depend on `{name}`. Where does it enter the model?"
+    return Mistake(f"{name}_ignored", hint, first=f"{name} = 0 * {name} + {neutral}")
+
+
+def constant_per_feature(edits: Edits) -> Mistake:
+    hint = "Your normaliser counts once for each feature. How many densities does the likelihood multiply?"
+    return Mistake("constant_per_feature", hint, edits)
+
+
+RESIDUALS_BROADCAST = Mistake(
+    "residuals_broadcast",
+    "You compare every output with every prediction. Which shape has a column minus a flat vector?",
+    {"y - X @ w": "y[:, None] - X @ w"},
+)
+PREDICTION_ADDED = Mistake(
+    "prediction_added", "A perfect line does not give you residuals of zero. Check a sign.", first="w = -w"
+)
+
+
+def inner_for_outer(edits: Edits) -> Mistake:
+    hint = "Each example adds one number to every entry. For a flat vector x, what is `x @ x.T`?"
+    return Mistake("inner_for_outer", hint, edits)
