@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
+from myst_nb.core.read import read_myst_markdown_notebook
 
 from tests.book.helper import BOOK, CHAPTERS, ONLY_PAGE, PAGES
 
@@ -21,7 +22,7 @@ UNFOLD = """() => {
     dispatchEvent(new Event("resize"));
 }"""
 
-# Formulas, tokens of code and plotted marks are most of a page. Axe sees one of each kind in each setting.
+# Axe is slow and a page repeats itself, so it sees one formula, token or paragraph of each kind and setting.
 THIN_OUT = """() => {
     const kind = (node) =>
         node.matches("section, article") ? "" : kind(node.parentElement) + node.tagName + node.classList;
@@ -30,6 +31,13 @@ THIN_OUT = """() => {
         const key = kind(node) + node.querySelector("mjx-container")?.tabIndex;
         if (seen.has(key)) node.replaceWith(node.matches(".math") ? "x" : node.textContent);
         seen.add(key);
+    }
+    const styles = new Set();
+    for (const block of document.querySelectorAll("section > p, dl.py, div.admonition, tbody > tr")) {
+        if (!block.isConnected || block.querySelector("img, [tabindex='0']")) continue;
+        const known = styles.size;
+        for (const node of [block, ...block.querySelectorAll(":not(.math *)")]) styles.add(kind(node));
+        if (styles.size === known) block.remove();
     }
 }"""
 RUN_AXE = """async (options) => {
@@ -58,7 +66,7 @@ def serious_violations(page, rules=None):
 @pytest.mark.parametrize("name", PAGES if ONLY_PAGE else [*PAGES, "search"])
 def test_page_works_on_a_phone_in_both_themes(visit, name):
     page = visit.open(f"{name}.html")
-    page.add_style_tag(content="* { transition: none !important }")
+    page.add_style_tag(content="* { transition: none !important; animation: none !important }")
     page.evaluate(UNFOLD)
     assert page.locator("mjx-merror").all_text_contents() == []
     assert page.locator(".math:not(:has(mjx-container))").all_text_contents() == []
@@ -68,6 +76,7 @@ def test_page_works_on_a_phone_in_both_themes(visit, name):
         before = figure.locator(".panels").inner_html()
         figure.get_by_role("slider").first.press("ArrowRight")
         assert figure.locator(".panels").inner_html() != before
+    assert page.url.endswith(f"/{name}.html"), "An arrow key turned the page."
     page.evaluate(THIN_OUT)
     page.evaluate(Axe().axe_script)
     assert serious_violations(page) == []
@@ -80,8 +89,9 @@ def test_page_works_on_a_phone_in_both_themes(visit, name):
 def test_links_lead_somewhere(site, name):
     here = site / f"{name}.html"
     # Only a page built alone can have unresolved references: in the book they fail the build.
-    for link in parse(here).select("a[href]:not(:has(.xref.myst))"):
+    for link in parse(here).select("a[href]:not(:has(.xref.myst)), link[href]"):
         address = urlsplit(link["href"])
+        assert address.hostname not in ("localhost", "127.0.0.1"), link
         if not address.scheme:
             target = here.parent / unquote(address.path) if address.path else here
             assert target.is_file(), link
@@ -106,10 +116,12 @@ def test_figures_are_described_and_solutions_folded(site, name):
     assert len(article.select("div.solution.dropdown")) == len(article.select("div.exercise")) > 0
 
 
-@pytest.mark.parametrize("name", CHAPTERS)
+@pytest.mark.parametrize("name", [page for page in PAGES if page in (*CHAPTERS, "matrix-calculus")])
 def test_each_boxed_result_has_a_numerical_test(site, name):
     boxes = parse(site / f"{name}.html").select("div.result")
-    tests = BOOK.parent / f"tests/book/results/test_{name[:2]}.py"
+    stem = name[:2] if name in CHAPTERS else name.replace("-", "_")
+    tests = BOOK.parent / f"tests/book/results/test_{stem}.py"
+    assert boxes
     for box in boxes:
         assert f"def test_{box['id'].removeprefix('result-').replace('-', '_')}(" in tests.read_text("utf-8")
 
@@ -124,6 +136,8 @@ def test_notebook_is_the_whole_chapter_in_plain_markdown(site, name):
     assert RAW_MYST.findall(prose) == []
     assert prose.count("$$") == 2 * len(article.select("div.math"))
     assert prose.count("\\tag{") == len(article.select(".eqno"))
-    assert len(code) == (BOOK / f"{name}.md").read_text("utf-8").count("```{code-cell}")
+    # The build ran these very cells in this order, so the notebook runs if its set-up does.
+    source = read_myst_markdown_notebook((BOOK / f"{name}.md").read_text("utf-8"))
+    assert code == [cell.source for cell in source.cells if cell.cell_type == "code"]
     imported = set(re.findall(r"^(?:from|import) (\w+)", "\n".join(code), re.MULTILINE))
     assert imported - set(sys.stdlib_module_names) <= {"numpy", "scipy", "matplotlib", "lecture_lib"}

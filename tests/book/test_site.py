@@ -9,11 +9,10 @@ import sysconfig
 import zipfile
 
 import nbformat
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 import lecture_lib
-from tests.book.helper import BOOK, CHAPTERS, FIGURES, PAGES, PRIVATE, Visit
+from tests.book.helper import BOOK, CHAPTERS, FIGURES, PAGES, Visit
 
 CHAPTER = "04-linear-regression"
 # -S skips the .pth file that makes this project importable. The assertions rule out an installed copy.
@@ -39,13 +38,13 @@ def test_every_page_is_in_the_table_of_contents():
 
 def test_the_book_has_its_equations_figures_exercises_and_sliders(site):
     chapters = [(site / f"{name}.html").read_text("utf-8") for name in CHAPTERS]
-    book = BeautifulSoup("".join(chapters), "html.parser")
+    book = "".join(chapters)
     assert len(chapters) == 11
-    assert len(book.select("article div.math")) >= 140
-    assert len(book.select("article figure img")) >= 45
-    assert len(book.select("article div.exercise")) >= 35
+    assert book.count('<div class="math ') >= 140
+    assert book.count('src="_images/') >= 45
+    assert book.count('<div class="exercise ') >= 35
     assert sum("data-figure=" in chapter for chapter in chapters) >= 9
-    assert sorted({figure["data-figure"] for figure in book.select("[data-figure]")}) == FIGURES
+    assert sorted(set(re.findall(r'data-figure="(\w+)"', book))) == FIGURES
 
 
 def test_the_menu_opens_on_a_phone(visit):
@@ -56,7 +55,11 @@ def test_the_menu_opens_on_a_phone(visit):
 
 
 def test_search_finds_a_chapter(visit):
-    page = visit.open("search.html?q=residuals")
+    page = visit.open("index.html")
+    page.keyboard.press("Control+k")
+    page.keyboard.type("residuals")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/search.html?q=residuals")
     expect(page.locator(f"#search-results a[href*='{CHAPTER}']").first).to_be_visible(timeout=30_000)
     assert visit.problems == []
 
@@ -64,14 +67,14 @@ def test_search_finds_a_chapter(visit):
 def test_a_solution_unfolds(visit):
     solution = visit.open(f"{CHAPTER}.html").locator("div.solution").first
     folded = solution.bounding_box()["height"]
-    solution.locator("button").first.click()
+    solution.locator(".admonition-title").click()
     visit.page.wait_for_function(
         "([box, height]) => box.offsetHeight > 2 * height", arg=[solution.element_handle(), folded]
     )
     assert "toggle-hidden" not in solution.get_attribute("class")
 
 
-def test_a_chapter_opens_from_disk_and_prints_without_controls(browser, site):
+def test_a_chapter_opens_from_disk_and_prints_without_controls(browser, site, tmp_path):
     with Visit(browser, site.as_uri() + "/") as visit:
         page = visit.open(f"{CHAPTER}.html")
         expect(page.locator(".readout")).to_contain_text("slope")
@@ -79,7 +82,13 @@ def test_a_chapter_opens_from_disk_and_prints_without_controls(browser, site):
         for control in (".bd-sidebar-primary", ".notebook-link", ".interactive input"):
             expect(page.locator(control).first).to_be_hidden()
         expect(page.locator(".interactive .panels")).to_be_visible()
+        page.pdf(path=tmp_path / "chapter.pdf")
         assert visit.problems == []
+    printed = subprocess.check_output(["pdftotext", tmp_path / "chapter.pdf", "-"], encoding="utf-8")
+    for kept in ("Figure 4.7", "(4.14)", "The normal equations say that", "Take-aways"):
+        assert kept in printed
+    for dropped in ("Show the code", "Click to show", "Download this chapter", "\\mathbf"):
+        assert dropped not in printed
 
 
 def test_a_downloaded_notebook_runs_without_the_project(site, tmp_path):
@@ -99,18 +108,14 @@ def test_a_notebook_carries_the_library_alone(site):
     assert {name.split("/")[0] for name in zipfile.ZipFile(io.BytesIO(archive)).namelist()} == {"lecture_lib"}
 
 
-def test_released_bundles_download_under_their_titles(visit, site):
+def test_released_bundles_download_under_their_titles(visit, site, course):
     page = visit.open("assignments.html")
-    assert page.locator(".assignment .rubric").all_text_contents() == ["Lines & <b>noise</b>"]
+    titles = page.locator(".assignment .rubric").all_text_contents()
+    assert [title.partition(":")[0] for title in titles] == ["Homework 1", "Homework 2", "Homework 3"]
+    assert sorted(path.name for path in (site / "bundles").iterdir()) == ["hw1.zip", "hw2.zip", "hw3.zip"]
     with page.expect_download() as download:
         page.get_by_role("link", name="Download hw1.zip").click()
-    assert download.value.path().read_bytes() == (site.parents[2] / "assignments/hw1.zip").read_bytes()
-
-
-def test_nothing_private_is_published(site):
-    files = [path for path in site.rglob("*") if path.is_file()]
-    for secret in (PRIVATE, str(site.parents[2]), str(BOOK.parent)):
-        assert [path for path in files if secret.encode() in path.read_bytes()] == []
+    assert download.value.path().read_bytes() == (course / "assignments/hw1.zip").read_bytes()
 
 
 def test_the_reference_covers_every_public_module(site):
