@@ -77,6 +77,10 @@ def find_relation(seen: list[Observation]) -> tuple[str, str] | None:
             return name, sentence
     if _is_clipped(seen, pairs):
         return "clipped", "is right up to a limit, and goes no further. Should anything be clipped?"
+    if all(isinstance(one.target, CloseTo) for one in seen) and all(
+        np.abs(actual - right).max() <= 1e-3 * np.abs(right).max() for actual, right in pairs
+    ):
+        return "imprecise", "is right to three digits. Do you add a small number, approximate, or stop early?"
     factors = np.array([np.vdot(actual, right) / np.vdot(right, right) for actual, right in pairs])
     scaled = all(one.target.accepts(one.actual / factor) for one, factor in zip(seen, factors, strict=True))
     if scaled and (multiple := _describe_factor(factors, seen)):

@@ -171,6 +171,11 @@ def declare(form: Form) -> CodeExercise:
             slips.constant_per_feature({"np.log(2 * b)": "np.log(2 * b) * len(w) / len(y)"}),
             slips.RESIDUALS_BROADCAST,
             slips.PREDICTION_ADDED,
+            Mistake(
+                "scale_inverted",
+                "You use b where 1/b is due, and the reverse. Which of them is a rate?",
+                {"residuals = ": "b = 1 / b\nresiduals = "},
+            ),
         ],
         application_intro="With one mass mistyped, Laplace noise still prefers the clean data's slope, 0.7.",
         application=f"""

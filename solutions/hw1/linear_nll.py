@@ -159,6 +159,16 @@ def declare(form: Form) -> CodeExercise:
             slips.constant_per_feature({"+ constant": "+ constant * len(w) / len(y)"}),
             slips.RESIDUALS_BROADCAST,
             slips.PREDICTION_ADDED,
+            Mistake(
+                "precision_as_deviation",
+                "You put the noise's precision where its standard deviation is due. How are they related?",
+                {"residuals = ": "beta = 1 / beta**2\nresiduals = "},
+            ),
+            Mistake(
+                "least_squares_loss",
+                "This is the loss of least squares. Where do the noise and the normaliser enter?",
+                {"beta * ": "", " + constant": ""},
+            ),
         ],
         application_intro="Try some slopes. The one with the lowest NLL makes the data most probable.",
         application=f"""

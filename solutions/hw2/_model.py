@@ -59,6 +59,11 @@ class Model(NamedTuple):
             self.prior.misread,
             *slips.prior_misweighted({"lam * ": "amount * lam * "}),
             slips.prior_subtracted({"+ lam": "- lam"}),
+            Mistake(
+                "first_weight_unpenalised",
+                "Your first weight is free, like an intercept. Which weights does this prior cover?",
+                {"np.eye(X.shape[1])": "np.diag(np.arange(X.shape[1]) > 0)"},
+            ),
             slips.argument_ignored(self.prior.name),
             slips.argument_squared(self.prior.name),
             Mistake(

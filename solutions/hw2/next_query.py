@@ -152,6 +152,11 @@ def declare(form: Form) -> CodeExercise:
                 "You return every row's index, in order. Which one is asked for?",
                 {f"int(np.argmax({merit}))": f"np.argsort({merit})"},
             ),
+            Mistake(
+                "summed_over_rows",
+                "Your index counts features. Which axis should the sum remove?",
+                {"axis=1": "axis=0", merit + "))": "variances))"},
+            ),
         ],
         application_intro="The six weighed birds are all small. Guess the answer before you run this.",
         application=f"""

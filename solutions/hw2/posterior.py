@@ -69,6 +69,16 @@ def declare(form: Model) -> CodeExercise:
                 "You invert only the diagonal. Does the posterior leave the weights independent?",
                 {"np.linalg.inv(precision)": "np.diag(1 / np.diag(precision))"},
             ),
+            Mistake(
+                "prior_missing_from_cov",
+                "Your `cov` does not depend on the prior. What would it be with no data at all?",
+                {"pull, cov": "pull, np.linalg.pinv(beta * X.T @ X)"},
+            ),
+            Mistake(
+                "precision_in_mean",
+                "Your mean grows without limit as data arrive. Which matrix should multiply there?",
+                {"cov @ pull": "precision @ pull"},
+            ),
         ],
         application_intro="The slope's error bar shrinks as more birds are weighed.",
         application=f"""

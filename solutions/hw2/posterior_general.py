@@ -144,6 +144,16 @@ def declare(form: Form) -> CodeExercise:
                 "In your mean, the two matrices act on `w0` in the other order. Do they commute?",
                 {"cov @ (prior_precision @ w0 + ": "prior_precision @ cov @ w0 + cov @ ("},
             ),
+            Mistake(
+                "brackets_missing",
+                "The covariance multiplies only one term of your mean. Check your brackets.",
+                {"(prior_precision @ w0 + beta * X.T @ y)": "prior_precision @ w0 + beta * X.T @ y"},
+            ),
+            Mistake(
+                "sum_inverted_by_entry",
+                "One over each entry of the posterior's precision is not that matrix's inverse.",
+                {"np.linalg.inv(prior_precision + ": "1 / (prior_precision + "},
+            ),
         ],
         application_intro="Start from the six birds, and add one year's birds at a time.",
         application=f"""

@@ -166,6 +166,11 @@ def declare(form: Form) -> CodeExercise:
                     {SPREAD: "np.sum((X_new @ np.linalg.cholesky(cov).T) ** 2, axis=1)"},
                 ),
             ),
+            Mistake(
+                "deviations_added",
+                "You add standard deviations, and square their sum. Which measure of width adds?",
+                {variances: "(spread**0.5 + beta**-0.5) ** 2"},
+            ),
         ],
         application_intro="If the model is right, about 95% of the birds lie within two standard deviations.",
         application=f"""

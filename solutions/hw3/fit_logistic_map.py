@@ -76,12 +76,12 @@ def declare(form: Form) -> CodeExercise:
             Group(
                 "classes that overlap",
                 3,
-                lambda rng: [case(rng, 22, 3, flips=3), case(rng, 24, 4, flips=4), case(rng, 14, 1, flips=1)],
+                lambda rng: [case(rng, 22, 3, flips=3), case(rng, 24, 2, flips=4), case(rng, 14, 1, flips=1)],
             ),
             Group(
                 "classes that a plane separates",
                 1,
-                lambda rng: [case(rng, 20, 2), case(rng, 3, 6)],
+                lambda rng: [case(rng, 20, 2), case(rng, 2, 3)],
                 extreme=True,
                 hint="Only the prior holds the weights back here. Does your optimiser run until they settle?",
             ),
@@ -120,7 +120,7 @@ def declare(form: Form) -> CodeExercise:
                 "stopped_early",
                 "Your weights are still on their way downhill. How do you know when to stop?",
                 {"range(15)": "range(40)", "np.linalg.solve(hessian, gradient)": "amount / 40 * gradient"},
-                [0.5, 0.2, 0.05, 0.01, 0.1],
+                [1, 0.5, 0.2, 0.05, 0.02, 0.01, 0.1],
             ),
             Mistake(
                 "other_label_convention",

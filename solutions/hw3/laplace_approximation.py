@@ -130,6 +130,11 @@ def declare(form: Form) -> CodeExercise:
                 "You invert only the diagonal. Does the posterior leave the weights independent?",
                 {INVERSE: f"np.diag(1 / np.diag(hessian + {PRIOR}))"},
             ),
+            Mistake(
+                "prior_scales_data",
+                "The prior's precision multiplies your data's term. Which term is it the curvature of?",
+                {f"hessian + {PRIOR}": "np.mean(lam) * hessian + np.eye(len(w))"},
+            ),
         ],
         application_intro="Which weights can be told from zero?",
         application=f"""

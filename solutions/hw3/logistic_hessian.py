@@ -136,6 +136,11 @@ def declare(form: Model) -> CodeExercise:
                 "Your diagonal holds a prior's term. Is there one in the NLL?",
                 {"return ": "return np.eye(len(w)) + "},
             ),
+            Mistake(
+                "curvature_at_zero",
+                "This is the curvature at w = 0. Where is it asked for?",
+                first="w = 0 * w",
+            ),
         ],
         application_intro="The valley is long and narrow, which is why gradient descent took so many steps.",
         application=f"""

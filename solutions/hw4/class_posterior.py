@@ -211,6 +211,16 @@ def declare(form: Form) -> CodeExercise:
                 "You return the most probable class. What is asked for?",
                 {NORMALISED: "odds.argmax(axis=1)"},
             ),
+            Mistake(
+                "densities_as_logits",
+                "You put probabilities into a softmax, which expects logarithms.",
+                {"odds = ": "log_joint = np.exp(log_joint) / (2 * np.pi) ** (X.shape[1] / 2)\nodds = "},
+            ),
+            Mistake(
+                "covariance_ignored",
+                "You measure plain distance to each mean. Where does a class's shape enter?",
+                {f"cov = {form.cov}": "cov = np.eye(len(mean))"},
+            ),
         ],
         application_intro="Count, average, and apply Bayes' rule: no optimiser is needed.",
         application=f"""

@@ -144,6 +144,16 @@ def declare(form: Model) -> CodeExercise:
                 "You put probabilities into a formula for logits. Does it hold the softmax already?",
                 {"log_probs = ": f"shifted = np.exp(shifted - {NORMALISER})\nlog_probs = "},
             ),
+            Mistake(
+                "labels_as_numbers",
+                "You multiply by the labels themselves. Is class 2 twice class 1?",
+                {OWN: "y * log_probs.sum(axis=1)"},
+            ),
+            Mistake(
+                "averaged_over_classes",
+                "You average over every entry of an N × K matrix. How many terms has the likelihood?",
+                {OWN: f"{OWN} / log_probs.size"},
+            ),
         ],
         application_intro="All but the first have the same boundaries, and so the same number of errors.",
         application=f"""

@@ -129,6 +129,11 @@ def declare(form: Model) -> CodeExercise:
                 "You divide the logits by their largest, which changes the answer. What would cancel?",
                 {f"- {LARGEST}": f"/ {LARGEST}"},
             ),
+            Mistake(
+                "odds_returned",
+                "These are the exponentials of the logits. What should a row add up to?",
+                {f"odds / {TOTAL}": "np.exp(logits)"},
+            ),
         ],
         application_intro="The three birds about which the classifier is least sure.",
         application=f"""

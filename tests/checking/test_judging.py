@@ -125,6 +125,7 @@ SUITE, PAIR = suite_of(affine), suite_of(both, results=["total", "entries"])
         (affine, lambda right, A, gain: np.zeros(*A.shape), "wrong_call", "brackets"),
         (affine, lambda right, A, gain: [size for (size,) in [A.shape]], "wrong_unpacking", "How many"),
         (affine, lambda right, A, gain: right.inv(), "no_such_attribute", "before the dot"),
+        (total, lambda right, A, gain: right * 1.0001, "imprecise", "three digits"),
         (affine, lambda right, A, gain: 1 // 0, None, "ZeroDivisionError"),
         (affine, lambda right, A, gain: right * np.nan, None, "NaN"),
         (affine, lambda right, A, gain: right + 1j, None, "complex"),
