@@ -57,11 +57,12 @@ def test_map_is_ridge(X, y):
     assert_allclose(linear.map_estimate(X, y, 0.2, isotropic(X.shape[1], 3.0)), ridge.coef_, rtol=1e-9)
 
 
-@pytest.mark.parametrize("precision", [2.0**-40, 4.0])
-def test_an_ill_conditioned_posterior_agrees_with_mpmath(precision):
+# The stronger prior takes the fast route, whose rounding in a small weight depends on the BLAS.
+@pytest.mark.parametrize(("precision", "tolerance"), [(2.0**-40, 1e-14), (4.0, 1e-10)])
+def test_an_ill_conditioned_posterior_agrees_with_mpmath(precision, tolerance):
     mean, cov = exact.ridge(*LONGLEY, weights=0.25, strength=precision)
     belief = linear.posterior(*LONGLEY, 0.25, isotropic(7, precision))
-    assert_allclose(belief.mean, mean, rtol=1e-12)
+    assert_allclose(belief.mean, mean, rtol=tolerance)
     assert_allclose(belief.cov, cov, rtol=1e-8)
 
 
