@@ -61,6 +61,7 @@ class LimitSettings(_Table):
     disk_mb: int | None = Field(default=None, gt=0)
     processes: int | None = Field(default=None, gt=0)
     output_kb: int | None = Field(default=None, gt=0)
+    readable: list[Path] = []
 
 
 class LatePolicy(_Table):

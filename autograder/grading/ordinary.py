@@ -6,7 +6,7 @@ from typing import Any
 from autograder.checking.verdict import Status, Verdict
 from autograder.grading.cells import by_hand, cell_name, show_run
 from autograder.grading.plan import Running
-from autograder.grading.session import Session, Step
+from autograder.grading.session import REFUSALS, Session, Step
 from autograder.records.outline import Item, NotebookOutline
 from autograder.repairing import sources
 from autograder.repairing.cells import grade_id_of
@@ -62,6 +62,7 @@ class _Scorer:
     ) -> None:
         self.session, self.runs, self.answers = session, runs, answers
         self.tests = [item.cell for item in outline.items if not item.by_hand]
+        self.given = {name for name, cell in outline.recorded.items() if not cell.flags["solution"]}
         self.visible = {grade_id_of(cell): sources.lines(cell["source"]) for cell in outline.master["cells"]}
 
     def verdict(self, item: Item, cell: Json) -> Verdict:
@@ -86,9 +87,24 @@ class _Scorer:
     def _is_blank(self, item: Item) -> bool:
         return bool(item.answers) and not any(self.answers[answer] for answer in item.answers)
 
+    def _refused_to_the_course(self, item: Item) -> str | None:
+        """The test, or a set-up cell above it, that confinement stopped outside any code of the student's."""
+        for name, run in self.runs.items():
+            matters = name == item.cell or name not in self.tests
+            if matters and run.failure and run.failure.type in REFUSALS:
+                cells = {frame.cell for frame in run.failure.frames}
+                if cells and cells <= self.given:
+                    return name
+            if name == item.cell:
+                break
+        return None
+
     def _failed(self, item: Item) -> Verdict:
         if self._is_blank(item):
             return Verdict("blank", 0.0, item.max_score, "No answer was given.")
+        if refused := self._refused_to_the_course(item):
+            message = f"The course's own cell {refused} needs a file or the network that confinement refuses."
+            return Verdict("review", None, item.max_score, f"{message} See limits.readable in course.toml.")
         for name in (item.cell, *item.answers):
             if (run := self.runs.get(name)) and run.ending != "finished":
                 message = f"{'The test' if name == item.cell else 'Your answer'} was stopped: {run.reason}."

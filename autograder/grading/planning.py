@@ -1,6 +1,7 @@
 """Making the plan from the course's folders, gradebook and configuration."""
 
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 from jupyter_client.kernelspec import KernelSpecManager, NoSuchKernel
 from nbgrader.converters import Autograde
@@ -50,6 +51,7 @@ def make_plan(gradebook: Gradebook, converter: Autograde, assignment: str) -> Pl
 def _running(course: Course, execute: Execute) -> Running:
     limits = course.settings.limits.model_dump(exclude_none=True)
     seconds = limits.pop("seconds")
+    limits["readable"] = tuple(_shared_data(course, path) for path in limits["readable"])
     if any("timeout" in course.app.config.get(name, {}) for name in execute.section_names()):
         seconds = execute.timeout if execute.timeout and execute.timeout > 0 else None
     keep_outputs = not ClearOutput(parent=course.app).enabled
@@ -57,6 +59,18 @@ def _running(course: Course, execute: Execute) -> Running:
     return Running(
         Limits(**limits), seconds, execute.enabled, keep_outputs, execute.skip_cells_with_tag, error
     )
+
+
+def _shared_data(course: Course, path: Path) -> str:
+    whole = (course.root / path.expanduser()).resolve()
+    if not whole.exists():
+        raise CourseError(f"course.toml: limits.readable names {whole}, which does not exist.")
+    if whole.is_relative_to(course.root.resolve()):
+        raise CourseError(
+            f"course.toml: limits.readable names {whole}, but the course folder stays closed. "
+            "Move the data out of it, or put it among the assignment's files."
+        )
+    return str(whole)
 
 
 def _kernel(notebook: NotebookOutline, execute: Execute) -> str | None:

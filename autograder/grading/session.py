@@ -10,13 +10,15 @@ from autograder.grading.plan import Running
 from autograder.repairing import sources
 from autograder.sandbox import CallRun, CellRun, Child, Failure, Sandbox
 
+# How confinement shows itself to code that reaches for a file or the network.
+REFUSALS = frozenset({"PermissionError", "URLError", "ConnectionError", "gaierror"})
 # What fails here though it worked on the student's own machine.
-OBSTACLES = frozenset(
-    {"StdinNotImplementedError", "EOFError", "SystemExit", "UsageError"}
+OBSTACLES = (
+    REFUSALS
+    | {"StdinNotImplementedError", "EOFError", "SystemExit", "UsageError"}
     | {"MemoryError", "_ArrayMemoryError"}
     | {"ImportError", "ModuleNotFoundError", "CalledProcessError"}
-    | {"URLError", "ConnectionError", "gaierror"}
-    | {"OSError", "FileNotFoundError", "PermissionError", "NotADirectoryError"}
+    | {"OSError", "FileNotFoundError", "NotADirectoryError"}
 )
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
@@ -45,6 +47,7 @@ class Session:
         self.history = list(prelude)  # what is run again after the interpreter has died
         self.sources: dict[str, str] = {}
         self.missing_modules: dict[str, str] = {}  # the error's message, by the line that raised it
+        self.refusals: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -114,6 +117,14 @@ class Session:
         if failure and failure.type == "ModuleNotFoundError":
             line = "".join(self.line(frame.cell, frame.line) for frame in failure.frames[-1:])
             self.missing_modules[line] = failure.message[:100]
+        elif failure and failure.type in REFUSALS:
+            self.refusals.add(f"{failure.type}: {failure.message[:150]}")
+
+    def hindrances(self) -> list[str]:
+        """What the grader's machine denied the code, in words."""
+        missing = {f"{message} on the grader's machine" for message in self.missing_modules.values()}
+        refused = {f"Confinement refused a file or the network ({message})" for message in self.refusals}
+        return sorted(missing)[:5] + sorted(refused)[:3]
 
 
 def _only_defines(statement: str) -> bool:

@@ -1,5 +1,6 @@
 """Grading one student's work. This runs in a worker, and touches neither the gradebook nor the course."""
 
+import json
 import re
 from dataclasses import dataclass, field, replace
 
@@ -75,6 +76,8 @@ def _grade(sandbox: Sandbox, plan: Plan, work: Work) -> Graded:
         elif found.notebook is None:
             marked = _missing(outline)
         else:
+            if not plan.outline.key:  # under nbgrader, a notebook can open itself and those before it
+                graded.files[f"{outline.name}.ipynb"] = _unrun(found.notebook)
             marked = _mark_fairly(sandbox, plan, outline, found, graded)
         marked.warnings.extend(work.warnings)
         marked.repairs.extend(
@@ -108,10 +111,7 @@ def _mark_fairly(
             verdicts[item.cell] = Verdict("review", None, item.max_score, message)
     warnings = []
     if any(verdict.status in ("error", "partial") for verdict in verdicts.values()):
-        warnings = [
-            f"{missing} on the grader's machine, which may have cost marks."
-            for missing in best.missing_modules
-        ]
+        warnings = [f"{hindrance}, which may have cost marks." for hindrance in best.hindrances]
     return Marked(verdicts, best.answers, list(found.repairs), warnings)
 
 
@@ -121,7 +121,7 @@ class _Attempt:
     answers: dict[str, str]
     verdicts: dict[str, Verdict]
     files: dict[str, bytes]
-    missing_modules: list[str]
+    hindrances: list[str]
 
 
 def _attempt(
@@ -143,8 +143,12 @@ def _attempt(
         else:
             verdicts = mark_ordinary(session, notebook, outline, answers, plan.running, _is_python(outline))
             left = session.files()
-    missing_modules = sorted(set(session.missing_modules.values()))[:5]
-    return _Attempt(notebook, answers, verdicts, files if left is None else left, missing_modules)
+    return _Attempt(notebook, answers, verdicts, files if left is None else left, session.hindrances())
+
+
+def _unrun(notebook: Json) -> bytes:
+    cells = [cell | {"outputs": []} if "outputs" in cell else cell for cell in notebook["cells"]]
+    return json.dumps(notebook | {"cells": cells}).encode()
 
 
 def _is_python(outline: NotebookOutline) -> bool:

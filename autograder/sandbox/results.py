@@ -18,6 +18,7 @@ class Limits:
     disk_mb: int = 512
     processes: int = 64
     output_kb: int = 1024  # kept of each cell
+    readable: tuple[str, ...] = ()  # absolute paths of shared data
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,33 @@ def test_scoring_rules(tmp_path):
     assert "some: p2.ipynb was not handed in" in said
 
 
+def test_shared_data_that_is_refused_is_no_students_fault(tmp_path):
+    root, data = tmp_path / "course", str(put(tmp_path / "shared/size.txt", "3"))
+    cells = [
+        nbgrader_cell("def read(path):\n    pass", "read", solution=True),
+        nbgrader_cell(f"assert read({data!r}) == '3'", "by_student", 1),
+        nbgrader_cell(f"size = open({data!r}).read()", "setup"),
+        nbgrader_cell("assert size == '3'", "by_course", 1),
+        nbgrader_cell("assert 'def read' in open('p1.ipynb').read()", "itself", 1),
+    ]
+    write_source(root, cells)
+    stock(root, "generate_assignment", "ps1")
+    work = Notebook(root / "release/ps1/p1.ipynb").answer(
+        read="def read(path):\n    return open(path).read()"
+    )
+    work.hand_in(root, "ada", "ps1")
+
+    assert "ada: Confinement refused a file" in run(root, "grade", "ps1").output
+    assert scores(marks(root, "ps1")["ada"]) == {"by_student": 0, "by_course": None, "itself": 1}
+
+    for folder, words in (("../absent", "does not exist"), ("source", "stays closed")):
+        put(root / "course.toml", f"limits.readable = ['{folder}']")
+        assert words in run(root, "grade", "ps1", status=1).output
+    put(root / "course.toml", "limits.readable = ['../shared']")
+    run(root, "grade", "ps1")
+    assert scores(marks(root, "ps1")["ada"]) == {"by_student": 1, "by_course": 1, "itself": 1}
+
+
 def test_statuses_and_what_feedback_may_tell(ordinary):
     Notebook(ordinary / "release/ps1/p1.ipynb").hand_in(ordinary, "blank", "ps1")
     solved_ps1(ordinary).answer(total="def total(n):\n    return n", why="Hm.").hand_in(

@@ -7,6 +7,7 @@ import uuid
 
 import pytest
 
+from autograder.sandbox import Limits
 from tests.sandbox.cells import run, succeed
 
 IMPORTS = "import ctypes, os, resource, shutil, signal, socket, subprocess, sys\n"
@@ -53,6 +54,16 @@ WRITES = [
     "os.symlink('anywhere', '{0}.link')",
     "subprocess.run('echo x > {0}', shell=True, check=True)",
 ]
+
+
+def test_it_reads_shared_data(grader):
+    data = grader.file(grader.course.parent / f"home-{grader.user}")
+    with grader.child(limits=Limits(readable=(str(grader.course.parent),))) as child:
+        allowed(child, f"assert open('{data}').read()")
+        refused(grader, child, f"open('{data}', 'a')")
+        refused(grader, child, f"open('{grader.file()}').read()")
+    with grader.child() as child:
+        refused(grader, child, f"open('{data}').read()")
 
 
 def test_it_reads_no_file_of_the_course(grader, confined):

@@ -27,14 +27,16 @@ class Confinement:
     children's folders and processes.
     """
 
-    def __init__(self, root: Path, hidden: Sequence[Path], kernel: Message | None = None) -> None:
+    def __init__(
+        self, root: Path, hidden: Sequence[Path], kernel: Message | None = None, shared: Sequence[str] = ()
+    ) -> None:
         self._root, self._hidden = root, hidden
         self._abi = landlockpy.abi_version()
+        prefixes, extra = own_prefixes(), [Path(path) for path in shared]
         if kernel:
-            prefixes = [*own_prefixes(), *prefixes_of(Path(kernel["argv"][0]))]
-            readable = Readable(prefixes, hidden, [Path(kernel["resources"]), Path(kernel["argv"][0])])
-        else:
-            readable = Readable(own_prefixes(), hidden)
+            prefixes += prefixes_of(Path(kernel["argv"][0]))
+            extra += [Path(kernel["resources"]), Path(kernel["argv"][0])]
+        readable = Readable(prefixes, hidden, extra)
         self._shared = _ruleset(_reading(readable.paths(without=readable.secrets | {root})))
         for folder in readable.listable():
             self._shared.allow_path(folder, AccessFS.READ_DIR)
@@ -45,10 +47,12 @@ class Confinement:
             unix_sockets=kernel is not None, truncate=self._abi >= _ABI_WITH_TRUNCATE
         )
 
-    def for_kernel(self, kernel: Message) -> "Confinement":
-        """Also lets the kernel's installation be read, and lets a relay connect to its sockets."""
+    def widened(self, kernel: Message | None, shared: Sequence[str]) -> "Confinement":
+        """Also lets shared data and a kernel's installation be read, and a relay reach that kernel."""
+        if not kernel and not shared:
+            return self
         self._shared.close()
-        return Confinement(self._root, self._hidden, kernel)
+        return Confinement(self._root, self._hidden, kernel, shared)
 
     def apply(self, folder: Path) -> None:
         """Confine this process for good. It must have no other thread."""

@@ -70,7 +70,7 @@ class Template:
         try:
             self._move_in(folder, setup["env"])
             self._limit(limits)
-            confine = self._confiner(folder, kernel)
+            confine = self._confiner(folder, kernel, limits)
             if kernel:
                 answer = self._relay(kernel, folder, channel, confine).answer
             else:
@@ -108,10 +108,10 @@ class Template:
             _lower(resource.RLIMIT_NPROC, self._max_tasks)
             linux.die_with_parent()
 
-    def _confiner(self, folder: Path, kernel: Message | None) -> Callable[[], None] | None:
+    def _confiner(self, folder: Path, kernel: Message | None, limits: Limits) -> Callable[[], None] | None:
         if self._confinement is None:
             return None
-        return partial((self._confinement.for_kernel(kernel) if kernel else self._confinement).apply, folder)
+        return partial(self._confinement.widened(kernel, limits.readable).apply, folder)
 
 
 def _check_libraries_are_readable() -> None:
