@@ -46,9 +46,10 @@ MU = Symbol(
 )
 
 LOSS_NAMES = ["NLL", "nll", "L", "E", "J", "f", "F", r"\ell", "l", r"\text{loss}", r"\text{Loss}"]
-NLL_LABELS = [*LOSS_NAMES, r"-\log p(y)", r"-\log P(y)", r"-\log p(D)", r"-\log L"]
+NLL_LABELS = [*LOSS_NAMES, r"-\log p(y)", r"-\log p(y|w)", r"-\log P(y|w)", r"-\log p(D|w)", r"-\log L"]
 COVARIANCE_NAMES = [r"\Sigma_N", r"\Sigma_n", r"\Sigma", "S_N", r"\Sigma_{\text{post}}"]
 MEAN_NAMES = [r"\mu_N", r"\mu_n", r"\mu", "m_N", r"\mu_{\text{post}}"]
+POSTERIOR = r"\mathcal N(\mu_N, \Sigma_N)"
 
 
 def derivative_labels(*patterns: str) -> list[str]:

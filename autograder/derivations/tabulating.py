@@ -11,6 +11,7 @@ from autograder.checking.latex.algebra import FUNCTIONS
 from autograder.checking.latex.answer import Answer
 from autograder.checking.latex.choosing import final_chain
 from autograder.checking.latex.comparing import values_of
+from autograder.checking.latex.indirect import density_arguments
 from autograder.checking.latex.lexing import tokenise
 from autograder.checking.latex.names import head_of, key_of
 from autograder.checking.latex.problems import NoValue, TooLarge
@@ -52,6 +53,9 @@ def _vocabulary(derivation: Derivation) -> dict[str, Any]:
     if unknown := sorted(set(derivation.functions.values()) - set(FUNCTIONS)):
         raise CourseError(f"there is no function {unknown[0]!r}. These are: {', '.join(FUNCTIONS)}.")
     labels = [tuple(tokenise(label)) for label in derivation.labels]
+    gaussians = [arguments for arguments in map(density_arguments, labels) if arguments]
+    labels = [label for label in labels if not density_arguments(label)]
+    keys = sorted(set(map(label_key, labels)))
     others = {_key(spelling): key for key, symbol in symbols.items() for spelling in symbol.also}
     return {
         "points": derivation.points,
@@ -61,7 +65,8 @@ def _vocabulary(derivation: Derivation) -> dict[str, Any]:
         "shorthands": [key for key, symbol in symbols.items() if symbol.shorthand],
         "rows": {_key(symbol.rows): key for key, symbol in symbols.items() if symbol.rows},
         "functions": {_key(letter): name for letter, name in derivation.functions.items()},
-        "labels": sorted(set(map(label_key, labels))),
+        "labels": keys,
+        "parameter": next((at for one in gaussians for at in (-2, -1) if label_key(one[at]) in keys), 0),
         "targets": sorted(
             {key_of(head.letter, head.parts) for head in map(head_of, labels) if head and head.power == 1}
         ),

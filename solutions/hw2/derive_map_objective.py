@@ -14,7 +14,7 @@ FORMS = [
 
 LABELS = [
     *(name for name in LOSS_NAMES if name.upper() != "NLL"),
-    *(r"-\log p(w)", r"-\log P(w)", "NLP", "L_{MAP}", "J_{MAP}", "E_{MAP}"),
+    *(r"-\log p(w|y)", r"-\log P(w|y)", "NLP", "L_{MAP}", "J_{MAP}", "E_{MAP}"),
 ]
 FIT = r"\frac{<beta>}{2} \sum_{n=1}^N <m_n> <residual_n>^2"
 PENALTY = r"\frac{<lambda>}{2} <w>^\top <w>"

@@ -1,5 +1,5 @@
 from autograder.declaring import Derivation
-from solutions.symbols import COVARIANCE_NAMES, SIZES, Regression
+from solutions.symbols import COVARIANCE_NAMES, POSTERIOR, SIZES, Regression
 
 FORMS = [
     Regression(prior="precision"),
@@ -26,7 +26,7 @@ def declare(form: Regression) -> Derivation:
         symbols=form.symbols,
         sizes=SIZES,
         reference=lambda p: form.posterior(p).cov,
-        labels=COVARIANCE_NAMES,
+        labels=[*COVARIANCE_NAMES, POSTERIOR],
         points=2,
         solution=form.fill(rf"""
             The terms of the log posterior that are quadratic in $w$ are

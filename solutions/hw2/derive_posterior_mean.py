@@ -1,5 +1,5 @@
 from autograder.declaring import Derivation
-from solutions.symbols import MEAN_NAMES, SIZES, Regression
+from solutions.symbols import MEAN_NAMES, POSTERIOR, SIZES, Regression
 
 FORMS = [
     Regression(prior="precision"),
@@ -27,7 +27,7 @@ def declare(form: Regression) -> Derivation:
         symbols=[*form.symbols, form.covariance],
         sizes=SIZES,
         reference=lambda p: form.posterior(p).mean,
-        labels=[*MEAN_NAMES, "w", r"\hat w", "w_{MAP}", r"\hat w_{MAP}"],
+        labels=[*MEAN_NAMES, POSTERIOR, "w", r"\hat w", "w_{MAP}", r"\hat w_{MAP}"],
         points=2,
         solution=form.fill(rf"""
             The terms of the log posterior that are linear in $w$ are $w^\top {PULL}$.

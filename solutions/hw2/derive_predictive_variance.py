@@ -51,7 +51,12 @@ LABELS = [
         for letter in (r"\sigma", "s")
         for subscript in ("", "_*", "_N", r"_{\text{pred}}")
     ),
-    *(r"\operatorname{Var}(y_*)", r"\mathbb V(y_*)", "v", "v_*"),
+    *(
+        rf"{name}(y_*{given})"
+        for name in (r"\operatorname{Var}", r"\mathbb V")
+        for given in ("", "| X, y", "| x_*, X, y", "| D", "| x_*, D")
+    ),
+    *("v", "v_*", r"\mathcal N(\mu_*, v_*)"),
 ]
 
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from autograder.checking.latex import judge_derivation, read_back
+from benchmarks import derivation_answers
 from benchmarks.derivation_corpus import MODULES, forms, table, written
 
 ANSWERS = written()
@@ -112,3 +113,18 @@ def test_markup_in_an_answer_does_not_reach_the_page():
         r"Let $\text{<img src=x>} = X^T y$. $$w = (X^T X)^{-1} A_{\text{<b>}}, \quad A_{\text{<b>}} = X^T y$$"
     )
     assert "<" not in read_back(table("derive_linear_mle"), text)
+
+
+def test_the_benchmark_counts_verdicts_and_lists_misses(tmp_path, monkeypatch, capsys):
+    answers = ["right\n$(X^TX)^{-1}X^Ty$", "right\n$w = Q$", "wrong 1\n$w = X^Ty$", "wrong 2\n$w = y = X^Ty$"]
+    (tmp_path / "derive_linear_mle.txt").write_text("".join(f"@@ {one}\n" for one in answers))
+    monkeypatch.setattr("sys.argv", ["derivation_answers", str(tmp_path)])
+    derivation_answers.main()
+    shown = capsys.readouterr().out
+    assert "Right answers, 2: full marks 1 (50.0%), review 1 (50.0%), marked wrong 0 (0.0%)" in shown
+    assert "Wrong answers, 2: pass 0 (0.0%), get a verdict 2 (100.0%), review 0 (0.0%)" in shown
+    assert "wrong_step agrees with 1 of 2 labels" in shown
+    assert [line.strip() for line in shown.splitlines() if line.startswith(" ")] == [
+        "$w = Q$",
+        "$w = y = X^Ty$",
+    ]

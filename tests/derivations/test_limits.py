@@ -72,3 +72,13 @@ def test_an_answer_past_a_limit_is_left_to_a_person(text, words):
 )
 def test_overflow_and_circular_definitions_earn_nothing(text):
     assert not judge_derivation(table("derive_linear_mle"), text).score
+
+
+@pytest.mark.parametrize("text", ["=", "$$w = (X^T y)_{}$$"])
+def test_an_empty_side_or_subscript_is_left_to_a_person(text):
+    assert judge_derivation(table("derive_linear_mle"), text).status == "review"
+
+
+@pytest.mark.parametrize("text", [r"\sum_n (y_n w + (1 - y_n) y)", r"r^T r, \quad r_n = y_n w + (1 - y_n) y"])
+def test_terms_that_differ_in_shape_are_not_well_formed(text):
+    assert "not well formed" in judge_derivation(table("derive_logistic_nll"), f"$$L = {text}$$").message

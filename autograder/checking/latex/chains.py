@@ -3,19 +3,16 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 from .lexing import tokenise
+from .marking import with_sums
 from .problems import MAX_CHARACTERS, MAX_FORMULAS, TooLarge
 from .regions import regions
-from .tokens import CLOSERS, OPENERS, Token, Tokens, bracketed, is_condition, label_key
+from .tokens import CLOSERS, OPENERS, Token, Tokens, is_condition, label_key
 
 _SEPARATORS = ("BREAK", "GAP", "THEN", "PROSE", "COMMA", "STOP", "ASIDE")
 _LEADS_ON = re.compile(r"\b(so|thus|hence|therefore|then|gives?|giving|get)\b", re.IGNORECASE)
 _NAMED_IN_WORDS = re.compile(r"\b(?:where|with) (?:the )?(\w+)\.? *$")
-_NAMING = re.compile(
-    r"\s*(be|is|denotes?|stands? for|for)( the (\w+ )?(matrix|vector|scalar))?\s*", re.IGNORECASE
-)
 
 
 @dataclass(eq=False)
@@ -26,6 +23,9 @@ class Chain:
     aside: bool = False  # written beside a step
     is_equation: bool = True
     is_note: bool = False  # written under a brace or in a bracketed remark, so never the result
+    is_indirect: bool = False  # its formulas were taken out of a statement about something else
+    ends_loosely: bool = False  # its last sign is ∝ or ≈
+    lead_out: str = ""  # the words that follow it
 
 
 @dataclass
@@ -42,7 +42,9 @@ def read_chains(text: str, labels: Collection[str]) -> list[Chain]:
     chains: list[Chain] = []
     current: Chain | None = None
     for piece in _pieces(text):
-        members = _members(piece.tokens)
+        if current:
+            current.lead_out = piece.words
+        members = [with_sums(member) for member in _members(piece.tokens)]
         if not members[0] and len(members) > 1 and (named := _NAMED_IN_WORDS.search(piece.words)):
             members[0] = tuple(tokenise(rf"\text{{{named[1]}}}"))
         if current and _runs_on(current, piece, members):
@@ -59,11 +61,14 @@ def read_chains(text: str, labels: Collection[str]) -> list[Chain]:
             current = Chain(members, piece.displayed, piece.words, beside or "ASIDE" in piece.after)
             current.is_note = "ASIDE" in piece.after
             chains.append(current)
+        if current and len(members) > 1:
+            sign = next((token for token in reversed(piece.tokens) if token.kind == "EQUALS"), None)
+            current.ends_loosely = sign is not None and sign.source.startswith((r"\propto", r"\approx"))
         if len(chains) > MAX_FORMULAS:
             raise TooLarge(f"it has more than {MAX_FORMULAS} formulas")
     if sum(len(chain.members) for chain in chains) > 2 * MAX_FORMULAS:
         raise TooLarge(f"it has more than {MAX_FORMULAS} formulas")
-    return [_finished(chain) for chain in [*chains, *_defined_in_words(chains)]]
+    return [_finished(chain) for chain in chains if any(chain.members)]
 
 
 def _finished(chain: Chain) -> Chain:
@@ -84,11 +89,13 @@ def _pieces(text: str) -> Iterator[_Piece]:
         for run in _runs(tokenise(region.text, lines_break=region.kind == "undelimited")):
             if isinstance(run, Token):
                 after.add(run.kind)
-                words += f" {run.text} " if run.kind in ("PROSE", "STOP") else ""
+                if run.kind in ("PROSE", "STOP"):
+                    words = f"{words.rstrip(' ')} {run.text.strip(' ')} "
             else:
                 in_a_sentence = region.kind == "undelimited" and "PROSE" in after and not after & {"BREAK"}
                 yield _Piece(run, after, words, region.kind != "inline" and not in_a_sentence)
                 after, words = set(), ""
+    yield _Piece([], after, words, displayed=False)
 
 
 def _runs(tokens: list[Token]) -> Iterator[Token | list[Token]]:
@@ -106,7 +113,7 @@ def _runs(tokens: list[Token]) -> Iterator[Token | list[Token]]:
             opened.clear()  # a bracket left open spoils one step, not all that follow
         if token.kind == "STOP" and token.text == "." and run and _is_a_product(token):
             token = token._replace(kind="TIMES")
-        if token.kind in _SEPARATORS and not opened:
+        if token.kind in _SEPARATORS and not opened and not (token.kind == "COMMA" and _is_given(run)):
             if run:
                 yield run
             yield token
@@ -128,6 +135,12 @@ def _runs(tokens: list[Token]) -> Iterator[Token | list[Token]]:
         yield from _runs(remarks)
 
 
+def _is_given(run: list[Token]) -> bool:
+    """Whether the run is the start of something like `w | X, y`."""
+    kinds = [token.kind for token in run[:12] if token.kind not in ("LETTER", "SUBSCRIPT", "COMMA")]
+    return len(run) < 12 and kinds == ["BAR"]
+
+
 def _is_a_product(stop: Token) -> bool:
     return bool(
         re.match(
@@ -140,11 +153,18 @@ def _members(tokens: list[Token]) -> list[Tokens]:
     """Split at each `=`. What follows another relation, as in `= A > 0`, is a remark."""
     members: list[list[Token]] = [[]]
     depth = 0
-    for token in tokens:
+    for at, token in enumerate(tokens):
         depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
-        if token.kind == "RELATION" and depth <= 0:
-            return [tuple(member) for member in members] if len(members) > 1 else [()]
-        if token.kind == "EQUALS" and depth <= 0:
+        if (
+            token.text == "sim"
+            and len(members) == 1
+            and [one.text for one in tokens[at + 1 : at + 2]] == ["N"]
+        ):
+            members = [[*members[0], token], []]
+        elif token.kind == "RELATION" and depth <= 0:
+            introduces = at == 1 and token.text == "in" and tokens[0].text.isupper()
+            return [tuple(member) for member in members] if len(members) > 1 or introduces else [()]
+        elif token.kind == "EQUALS" and depth <= 0:
             members.append([])
         else:
             members[-1].append(token)
@@ -178,26 +198,3 @@ def _resumed(chains: list[Chain], current: Chain, piece: _Piece, labels: Collect
         return main[-1]
     shown = [chain for chain in main if chain.displayed] or main
     return next((chain for chain in reversed(shown) if label_key(chain.members[0]) in labels), shown[-1])
-
-
-def _defined_in_words(chains: list[Chain]) -> Iterator[Chain]:
-    """Read "let A be …" and "S is the diagonal matrix with entries …" as equations."""
-    for at, (name, meaning) in enumerate(pairwise(chains)):
-        if len(name.members) > 1 or len(name.members[0]) > 2 or name.members[0][0].kind != "LETTER":
-            continue
-        # In "S is the N × N matrix whose n-th diagonal entry is …", small formulas come between.
-        later = chains[at + 1 : at + 5]
-        entry = next(
-            (one for one in later if any(token.kind == "SUBSCRIPT" for token in one.members[-1])), None
-        )
-        words = name.lead_in[-40:] + "".join(
-            one.lead_in for one in later[: later.index(entry) + 2 if entry else 0]
-        )
-        if entry and "diagonal" in words and name.members[0][0].text[0].isupper() and not name.members[0][1:]:
-            diagonal = (Token("FUNCTION", "diag"), *bracketed(entry.members[-1]))
-            if entry.members[0][:1] and (
-                len(entry.members) == 1 or entry.members[0][0].text != name.members[0][0].text
-            ):
-                yield Chain([name.members[0], diagonal], displayed=False, aside=True)
-        elif len(meaning.members) == 1 and _NAMING.fullmatch(meaning.lead_in):
-            meaning.members = [name.members[0], *meaning.members]

@@ -3,9 +3,9 @@
 from . import remarks
 from .answer import Answer
 from .chains import Chain
-from .comparing import Finding, examine, targets
+from .comparing import Finding, examine_result, targets
 from .names import head_of, is_index, key_of
-from .tokens import label_key
+from .tokens import Tokens, label_key
 
 _TWO_RESULTS = "it is not clear which of two different formulas is the result; end with the result alone"
 
@@ -13,6 +13,14 @@ _TWO_RESULTS = "it is not clear which of two different formulas is the result; e
 def final_chain(answer: Answer) -> tuple[Chain, Finding] | None:
     """When two formulas could each be the result and only one is right, a person must choose."""
     choice = _Choice(answer)
+    direct = _direct(choice)
+    indirect = [one for one in answer.chains if one.is_indirect and not remarks.is_aside(answer, one)]
+    if not indirect or (direct and direct[1].kind == "right"):
+        return direct
+    return choice.between(*direct, indirect[-1]) if direct else choice.take(indirect[-1])
+
+
+def _direct(choice: "_Choice") -> tuple[Chain, Finding] | None:
     if not choice.chains:
         return None
     # Walk back to the last chain that is right, or that claims to be the target.
@@ -34,7 +42,7 @@ class _Choice:
 
     def found(self, chain: Chain) -> Finding:
         if chain not in self.findings:
-            self.findings[chain] = examine(self.answer, chain, chain.members[-1])
+            self.findings[chain] = examine_result(self.answer, chain)
         return self.findings[chain]
 
     def take(self, chain: Chain) -> tuple[Chain, Finding]:
@@ -53,6 +61,22 @@ class _Choice:
     def fits(self, chain: Chain) -> bool:
         return self.found(chain).shape == targets(self.answer.table)[0].shape
 
+    def numbers(self, chain: Chain) -> set[str]:
+        """The given scalars in its last formula. A special case has lost one."""
+        given = self.answer.values(0)
+        return {one.text for one in chain.members[-1] if one.text in given and not given[one.text].ndim}
+
+    def between(self, direct: Chain, finding: Finding, indirect: Chain) -> tuple[Chain, Finding]:
+        """The direct one is not right. It stands if it claims to be the target, or follows from the other."""
+        is_later = self.answer.chains.index(direct) > self.answer.chains.index(indirect)
+        if self.is_claim(direct):
+            is_contradicted = not is_later and self.found(indirect).kind in ("right", "unsure")
+            return self.doubt(direct) if is_contradicted else (direct, finding)
+        could_be = self.fits(direct) or (not direct.members[0] and direct.displayed)
+        if is_later and (could_be or self.found(indirect).kind == "restates"):
+            return direct, finding
+        return self.take(indirect)
+
     def around_a_right_one(
         self, right: Chain, before: list[Chain], after: list[Chain]
     ) -> tuple[Chain, Finding]:
@@ -60,11 +84,13 @@ class _Choice:
         is_a_mention = not (right.displayed or self.is_claim(right) or remarks.concludes(right))
         if claim and is_a_mention and self.found(claim).is_wrong:
             return self.take(claim) if remarks.gives_a_reason(right) else self.doubt(right)
+        if claim and self.found(claim).is_wrong and remarks.is_aside(self.answer, right):
+            return self.doubt(right)
         # "∇L = a, so −∇L = b" claims a. But in "ℓ = a, so −ℓ = b", ℓ was never the target.
         if claim and self.found(claim).is_wrong and _mentions(right, claim) and not head_of(claim.members[0]):
             return self.doubt(right)
         for chain in reversed(after):
-            if self.found(chain).kind == "restates" or remarks.is_special_case(self.answer, chain):
+            if self.found(chain).kind == "restates" or remarks.is_aside(self.answer, chain):
                 continue
             if right.members[0] and _same_label(chain, right):
                 return self.take(chain)
@@ -76,6 +102,10 @@ class _Choice:
         """Whether a formula after the right one could be meant to replace it."""
         if remarks.replaces(chain):
             return True
+        if remarks.rewrites(chain) and remarks.leads_into(chain) and not chain.members[0]:
+            return True
+        if self.is_claim(right) and remarks.is_something_else(chain):
+            return False
         if chain.aside or not (chain.displayed or not (right.displayed or self.is_claim(right))):
             return False
         return self.fits(chain) or not (self.is_claim(right) and chain.members[0])
@@ -88,16 +118,20 @@ class _Choice:
                 self.fits(chain) and _mentions(chain, claim)
             ):
                 return self.take(chain)
-        general = [
-            one for one in before if self.is_claim(one) and not remarks.is_special_case(self.answer, one)
-        ]
-        if general and remarks.is_special_case(self.answer, claim):
+        general = [one for one in before if self.is_claim(one) and not remarks.is_aside(self.answer, one)]
+        if general and remarks.is_aside(self.answer, claim) and self.found(general[-1]).kind != "unsure":
             return self.take(general[-1])
         if not general or self.found(general[-1]).kind != "right":
             return self.take(claim)
+        is_loose = claim.ends_loosely or self.found(claim).hides_a_constant
+        if is_loose and len(claim.members) == 2 and not general[-1].ends_loosely:
+            return self.take(general[-1])
         in_passing = not claim.displayed and bool(claim.lead_in.strip(" .\n"))
-        if _same_label(claim, general[-1]) or remarks.replaces(claim):
-            return self.doubt(claim) if in_passing and not remarks.replaces(claim) else self.take(claim)
+        if remarks.replaces(claim) or (_same_label(claim, general[-1]) and remarks.rewrites(claim)):
+            return self.take(claim)
+        if _same_label(claim, general[-1]):
+            may_be_a_case = remarks.is_introduced(claim) and self.numbers(general[-1]) - self.numbers(claim)
+            return self.doubt(claim) if in_passing or may_be_a_case else self.take(claim)
         return self.take(general[-1]) if in_passing and not remarks.concludes(claim) else self.doubt(claim)
 
 
@@ -119,8 +153,11 @@ def _candidates(answer: Answer) -> list[Chain]:
         left, result = chain.members[0], chain.members[-1]
         if (
             chain.is_note
+            or chain.is_indirect
+            or (left and left[-1].text == "sim")
             or all(token.kind in ("NUMBER", "ONES") for token in result)
-            or (not left and head_of(result))
+            or (not left and (head_of(result) or _is_a_short_word(answer, result)))
+            or (answer.is_in_words(result) and not answer.is_label(left))
         ):
             continue
         head, key = head_of(left), answer.names.defined_by.get(chain)
@@ -134,7 +171,13 @@ def _candidates(answer: Answer) -> list[Chain]:
             if is_used or answer.names.is_given(head):
                 continue
         kept.append(chain)
-    return kept or answer.chains
+    return kept or [chain for chain in answer.chains if not chain.is_indirect]
+
+
+def _is_a_short_word(answer: Answer, tokens: Tokens) -> bool:
+    """Without dollars, "don't" comes apart into letters."""
+    letters = [token.text for token in tokens if token.kind != "TRANSPOSE"]
+    return all(map(is_index, letters)) and not all(map(answer.names.is_known, letters))
 
 
 def _names_in(chain: Chain) -> set[str]:

@@ -8,7 +8,9 @@ import numpy as np
 from .algebra import ShapeMisfit, Value, as_value
 from .answer import Answer
 from .chains import Chain
+from .completing import completions
 from .evaluating import Evaluator
+from .indirect import is_inverted
 from .parsing import Node
 from .problems import Misfit, NoValue, Restates
 from .readings import Reading, readings
@@ -32,6 +34,12 @@ class Finding:
     @property
     def is_wrong(self) -> bool:
         return self.kind in ("differs", "misfit")
+
+    @property
+    def hides_a_constant(self) -> bool:
+        return (
+            self.evaluator is not None and self.evaluator.has_constant and not self.evaluator.table["varied"]
+        )
 
 
 def targets(table: dict[str, Any], mistake: str | None = None) -> list[Value]:
@@ -62,13 +70,33 @@ def agree(values: list[Value], wanted: list[Value], tolerance: float = TOLERANCE
     )
 
 
+def examine_result(answer: Answer, chain: Chain) -> Finding:
+    *steps, result = chain.members[1:]
+    finding = examine(answer, chain, result)
+    if finding.kind == "right" and is_inverted(result):
+        return Finding("unsure", "it stops at the inverse of what was asked for; take the last step")
+    if finding.kind in ("unsure", "restates"):
+        completed = (examine(answer, chain, one) for one in completions(answer, chain, result))
+        return next((one for one in completed if one.kind == "right"), finding)
+    if (
+        finding.is_wrong
+        and steps
+        and (chain.ends_loosely or finding.hides_a_constant)
+        and examine(answer, chain, steps[-1]).kind == "right"
+    ):
+        return Finding("unsure", "it goes on to a looser formula; stop at the exact one")
+    return finding
+
+
 def examine(answer: Answer, chain: Chain, formula: Tokens, is_result: bool = True) -> Finding:
     """A step is tried at one point, and a result at all of them."""
     findings: list[Finding] = []
     for reading in readings():
         finding = _under(reading, Evaluator(answer, chain, reading), formula, is_result)
+        if finding.is_wrong and reading.guess:
+            finding = Finding("unsure", reading.guess)
         if finding.kind == "right":
-            return _second_opinion(finding, formula) if is_result else finding
+            return _second_opinion(answer, chain, finding, formula) if is_result else finding
         findings.append(finding if finding.kind == "unsure" or not reading.is_strained else findings[0])
     shape = as_value(answer.table["samples"][0]["target"]).shape
 
@@ -77,7 +105,7 @@ def examine(answer: Answer, chain: Chain, formula: Tokens, is_result: bool = Tru
         return finding.reason == _STRAINED, fits, finding.kind == "differs", finding.kind == "unsure"
 
     best = max(findings, key=merit)
-    return _second_opinion(best, formula) if is_result and best.kind == "differs" else best
+    return _second_opinion(answer, chain, best, formula) if is_result and best.is_wrong else best
 
 
 def _under(reading: Reading, evaluator: Evaluator, formula: Tokens, is_result: bool) -> Finding:
@@ -116,19 +144,21 @@ def _under(reading: Reading, evaluator: Evaluator, formula: Tokens, is_result: b
     return Finding("differs", "", evaluator, tree, values[0].shape)
 
 
-def _second_opinion(finding: Finding, formula: Tokens) -> Finding:
+def _second_opinion(answer: Answer, chain: Chain, finding: Finding, formula: Tokens) -> Finding:
     """An answer that gives a symbol its own meaning may be right by one meaning and wrong by the other."""
-    assert finding.evaluator
-    answer, chain = finding.evaluator.answer, finding.evaluator.chain
     given = answer.table["shorthands"] + answer.table["fixed"] * (finding.kind != "right")
     redefined = [key for key in given if key in answer.names.definitions]
     if not redefined:
         return finding
     kinds = set()
     for reading in readings():
-        kinds.add(_under(reading, Evaluator(answer, chain, reading, own_meanings=True), formula, True).kind)
-        if "right" in kinds:
+        own = _under(reading, Evaluator(answer, chain, reading, own_meanings=True), formula, True)
+        kinds.add(own.kind)
+        if own.kind == "right":
             break
+    # "w_n = μ_n(1 − μ_n)" plainly makes a new name, though its letter is taken.
+    if own.kind == "right" and finding.is_wrong and set(redefined) <= set(answer.table["fixed"]):
+        return own
     if ("right" in kinds) != (finding.kind == "right") and kinds & {"right", "differs"}:
         return Finding("unsure", f"it gives {redefined[0]} a meaning other than the question's")
     return finding

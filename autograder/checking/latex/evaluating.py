@@ -9,7 +9,7 @@ from .algebra import Value
 from .answer import Answer
 from .chains import Chain
 from .indexing import Bound
-from .names import Definition
+from .names import Definition, head_of
 from .parsing import Node
 from .problems import Misfit, NoValue, Restates, Unreadable
 from .readings import Reading
@@ -106,13 +106,19 @@ class Evaluator:
             return self.constant()
         if problems:
             raise problems[0]
-        if key in table["targets"]:
+        if key in table["targets"] and not self.is_another_name(key):
             raise Restates("it names what was asked for")
         if key == "pi":
             return np.float64(np.pi)
         if key.upper() in table["sizes"]:
             return self.given[key.upper()]
         raise Unreadable(f"“{key}” is neither given nor defined")
+
+    def is_another_name(self, key: str) -> bool:
+        """In `L = 2E + …`, E is not the target, though some people call the target that."""
+        left, result = self.chain.members[0], self.chain.members[-1]
+        is_called_otherwise = bool(left) and all(key not in token.text.split() for token in left)
+        return len(key) == 1 and is_called_otherwise and not head_of(result)
 
     def definition(self, definition: Definition, arguments: list[Value]) -> Value:
         if definition not in self.defined or arguments:

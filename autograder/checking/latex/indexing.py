@@ -1,5 +1,6 @@
 """Entries, sums and lists: everything that runs over an index."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,7 +33,7 @@ def entry(evaluator: "Evaluator", tree: Node, bound: Bound) -> Value:
     whole = evaluator.value(tree.args[0], bound)
     at = tuple(slice(None) if part in (":", ".") else position(evaluator, part, bound) for part in tree.parts)
     array = whole.ravel() if is_vector(whole) and len(at) == 1 else whole
-    if len(at) > array.ndim:
+    if not 0 < len(at) <= array.ndim:
         raise Unreadable(f"the subscript {''.join(tree.parts)} does not fit what it is on")
     if any(isinstance(one, int) and not 0 <= one < size for one, size in zip(at, array.shape, strict=False)):
         raise ShapeMisfit("an index runs past the end of {}", whole)
@@ -65,6 +66,8 @@ def positions(
 def assembled(evaluator: "Evaluator", tree: Node, indices: Sequence[str], bound: Bound) -> Value:
     rows = list(positions(evaluator, tree, indices, bound))
     values = [evaluator.value(tree, each) for each in rows]
+    if len({value.shape for value in values}) > 1:
+        raise Misfit("its entries differ in shape")
     return as_value(np.reshape(values, (rows[-1][indices[0]] + 1, -1)))
 
 
@@ -98,4 +101,4 @@ def accumulated(evaluator: "Evaluator", tree: Node, bound: Bound) -> Value:
     ]
     if not values:
         raise Misfit("a sum has no terms")
-    return sum(values[1:], values[0]) if tree.kind == "SUM" else algebra.multiply(values)
+    return functools.reduce(algebra.add, values) if tree.kind == "SUM" else algebra.multiply(values)

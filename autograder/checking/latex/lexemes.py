@@ -7,13 +7,17 @@ from .tokens import Token
 
 _PLAIN_GREEK = {name for name in words.GREEK if len(name) > 3} | {"mu", "pi"}
 WORDS = {*words.FUNCTIONS, *words.OPERATIONS, *words.NAMES, *words.CONNECTIVES, *_PLAIN_GREEK, "sum", "prod"}
-_ANY_WORD = "|".join([*sorted(WORDS), "Let", "The", "We", "So", "Now", "test"])
+_ANY_WORD = "|".join([*sorted(WORDS), "Let", "The", "We", "So", "Now"])
+_SCRIPT_WORD = "|".join(sorted({*words.NAMES, *_PLAIN_GREEK, "test"}))  # X^Tr holds no trace
+_OPENING_WORD = "|".join(sorted(word.title() for word in words.CONNECTIVES))
 LEXEME = re.compile(
     r"\\(?:begin|end)\s*\{[A-Za-z*]*\}|\\\\(?:\[[-\d. ]+[a-z]{2}\])?|\\(?:left|right)\s*\.|"
     r"\\[A-Za-z]+|\\.|i\.e\."
     r"|(?=[A-Za-z])(?<![A-Za-z])"
-    rf"(?:(?<![_^])[A-Za-z][a-z]{{3,}}(?![A-Z])|(?:{_ANY_WORD})(?![A-Za-z]))"
-    r"|log|exp|\d*\.\d+|\d+|\.\.\.|\.\*|\.T\b|\*\*|<=>|[:=<>]=|=[:>]|->|\|\||\n|\S",
+    rf"(?:(?<![_^])(?:[A-Za-z][a-z]{{3,}}(?![A-Z])|log1p|(?:{_ANY_WORD})(?![A-Za-z]))"
+    rf"|(?:{_SCRIPT_WORD})(?![A-Za-z])"
+    rf"|(?:{_OPENING_WORD})(?=,| [a-z]{{2}}))"
+    r"|log|exp|ln(?= ?[(\\])|\d*\.\d+|\d+|\.\.\.|\.\*|\.T\b|\*\*|<=>|[:=<>]=|=[:>]|->|\|\||\n|\S",
     re.DOTALL,
 )
 

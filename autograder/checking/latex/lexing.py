@@ -12,6 +12,7 @@ _LIMITS = re.compile(
     r"\\\w+?\s*(\\limits)?_\s*(\{\s*[a-z]\s*=|\{?[a-z]\}?\s*\^\{?[A-SU-Z]|\{?[i-n]\}? *[^^=\s].*_\{?[i-n])"
 )
 _AFTER_A_STAR = ("^", "'", "+", ")", "]", "=", ",", "|", "/", "\n", "")
+_EQUATION_NUMBER = re.compile(r"(?<=[\s,;:~.])\((\d+(\.\d+)?|\*)\)[ .]*($|\n|\\\\|\\end)")
 _WRAPPERS = {r"\norm": "BARS", r"\abs": "BAR"}
 
 
@@ -30,6 +31,7 @@ class _Lexer:
         self.pending = found[::-1]
         self.depth = 0
         self.in_script = 0
+        self.starred: set[str] = set()
         self.asides: list[Token] = []  # names that were defined under a brace
 
     def peek(self) -> str:
@@ -87,14 +89,27 @@ class _Lexer:
             raise TooLarge(f"it is nested more than {MAX_NESTING} deep")
         lexeme, start = self.pending.pop()
         source = self.text[start : start + QUOTED_LENGTH]
-        tokens = self.structure(lexeme, source, before)
+        tokens = [] if self.skips_a_number(start, before) else self.structure(lexeme, source, before)
         self.depth -= 1
         return [symbol(lexeme, source, bool(self.in_script))] if tokens is None else tokens
+
+    def skips_a_number(self, start: int, before: list[Token]) -> bool:
+        """Pass over a "(3)" that was typed at the end of a line in place of a tag."""
+        number = _EQUATION_NUMBER.match(self.text, start)
+        if not number or not before or before[-1].kind in ("FUNCTION", "SIGN", "TIMES", "EQUALS"):
+            return False
+        while self.pending.pop()[0] != ")":
+            pass
+        while before and before[-1].kind == "DOTS":
+            before.pop()
+        return True
 
     def structure(self, lexeme: str, source: str, before: list[Token]) -> list[Token] | None:
         """The tokens of a lexeme that takes arguments or leaves no trace; None for any other."""
         if lexeme in (r"\left", r"\right") and self.take("<", ">"):
             return [Token("ANGLE_OPEN" if lexeme == r"\left" else "ANGLE_CLOSE", "", source)]
+        if lexeme == r"\{" and self.peek().startswith(r"\begin") and _starts_a_formula(before):
+            return []  # the brace beside a system of equations
         if lexeme in words.IGNORED or re.fullmatch(r"\\(left|right)\s*\.?|\\end.*", lexeme):
             return []
         if lexeme in words.IGNORED_WITH_ARGUMENT:
@@ -102,7 +117,8 @@ class _Lexer:
             return []
         if lexeme == "{":
             return self.group(self.until("}"), before)
-        if lexeme == "*" and before and before[-1].kind == "LETTER" and self.peek() in _AFTER_A_STAR:
+        if lexeme == "*" and before and before[-1].kind == "LETTER" and self.is_a_star(before[-1]):
+            self.starred.add(before[-1].text)
             return [Token("SUBSCRIPT", "_", source, ("*",))]
         if lexeme in ("_", "^") and before and before[-1].kind == "EQUALS":
             self.script()
@@ -110,7 +126,7 @@ class _Lexer:
         if lexeme in ("^", "**"):
             return superscript(self.script(), source)
         if lexeme == "_":
-            return [Token("SUBSCRIPT", "_", source, _parts(self.script()))]
+            return self.subscript(source, before)
         if lexeme in words.FONTS:
             return self.font(lexeme, before)
         if lexeme in words.WORD_FONTS | words.TEXT_FONTS:
@@ -131,9 +147,25 @@ class _Lexer:
         if lexeme in (r"\overset", r"\underset", r"\stackrel", r"\xrightarrow", r"\xRightarrow"):
             self.raw_argument()
             return [Token("THEN")] if lexeme.startswith(r"\x") else self.argument()
+        if lexeme == r"\cancelto":
+            value, _ = self.argument(), self.argument()
+            return bracketed(value)
         if lexeme in _WRAPPERS:
             return [Token(_WRAPPERS[lexeme], "|"), *bracketed(self.argument()), Token(_WRAPPERS[lexeme], "|")]
         return self.environment(lexeme, source, before) if lexeme.startswith(r"\begin") else None
+
+    def is_a_star(self, letter: Token) -> bool:
+        """Whether a * after this letter belongs to its name, and does not multiply."""
+        is_attached = letter.source.startswith(f"{letter.text}* ")
+        return self.peek() in _AFTER_A_STAR or (is_attached and letter.text in self.starred)
+
+    def subscript(self, source: str, before: list[Token]) -> list[Token]:
+        script = self.script()
+        condition = [token for token in script if token.kind not in ("OPEN", "CLOSE")]
+        if before and before[-1].text in ("1", "I") and is_condition(condition):
+            before.pop()
+            return indicator(condition)
+        return [Token("SUBSCRIPT", "_", source, _parts(script))]
 
     def group(self, inner: list[Token], before: list[Token]) -> list[Token]:
         """Braces do not show, so they group only what a power or a function applies to."""
@@ -158,7 +190,7 @@ class _Lexer:
             while self.pending and self.peek() not in (")", r"\right", "}", "\\\\", "=", "+", "-", ",", "\n"):
                 self.next([])
             return [Token("CONSTANT", "const", source)]
-        if re.fullmatch(r"[A-Za-z]+\.?", word) and word.lower() not in words.CONNECTIVES:
+        if re.fullmatch(r"[A-Za-z]+\.?|log1p", word) and word.lower() not in words.CONNECTIVES:
             token = symbol(word.rstrip("."), source, in_script=True)
             is_word = token.kind != "LETTER" or token.text != word or len(word) > 2 or word in WORDS
             if is_word or self.in_script:
@@ -199,7 +231,7 @@ class _Lexer:
                 else []
             )
             return [Token("LETTER", "Sigma", source), Token("SUBSCRIPT", "_", source, limits["_"]), *power]
-        if not limits["^"] and len(limits["_"]) > 2 and limits["_"][-1].isupper():
+        if not limits["^"] and len(limits["_"]) > 2 and limits["_"][-1].isupper() and limits["_"][-2] != "in":
             limits["^"] = limits["_"][-1:]  # as in 1 ≤ n ≤ N, or n = 1, …, N
             limits["_"] = limits["_"][:3] if "=" in limits["_"] else limits["_"]
         return [Token(name.upper(), "".join(limits["^"]), source, limits["_"]), *condition]
@@ -218,11 +250,15 @@ class _Lexer:
     def environment(self, lexeme: str, source: str, before: list[Token]) -> list[Token]:
         if re.search("array|alignat|alignedat", lexeme) and "eqn" not in lexeme:
             self.raw_argument()
-        if "matrix" not in lexeme and not ("cases" in lexeme and before):
+        if "matrix" not in lexeme and ("cases" not in lexeme or _starts_a_formula(before)):
             return []
         rows = layouts.cells(self.until(r"\end"))
         read = layouts.cases(rows) if "cases" in lexeme else layouts.matrix(rows)
         return read or [Token("UNKNOWN", lexeme, source)]
+
+
+def _starts_a_formula(before: list[Token]) -> bool:
+    return not before or before[-1].kind in ("THEN", "BREAK", "PROSE", "STOP")
 
 
 def _has_index(text: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from .problems import MAX_NESTING, MAX_SYMBOLS, Restates, TooLarge
-from .tokens import CLOSERS, OPENERS, Token, Tokens, closing, indicator, is_condition, with_depths
+from .tokens import CLOSERS, OPENERS, SCRIPTS, Token, Tokens, closing, indicator, is_condition, with_depths
 
 _AWAITS_OPERAND = (*OPENERS, "SIGN", "TIMES", "FUNCTION", "SUM", "PROD", "COMMA", "BAR_OPEN", "BARS_OPEN")
 _UNDONE = "it leaves a derivative, an integral, an optimum or an expectation to be worked out"
@@ -14,9 +14,42 @@ def marked(tokens: Tokens, functions: Mapping[str, str]) -> list[Token]:
         raise TooLarge(f"one formula has more than {MAX_SYMBOLS} symbols")
     if any(depth > MAX_NESTING for _, depth in with_depths(tokens)):
         raise TooLarge(f"it is nested more than {MAX_NESTING} deep")
-    if any(token.kind == "OPERATION" for token in tokens):
+    plain = _brackets_simplified(list(tokens))
+    if any(token.kind == "OPERATION" for token in plain):
         raise Restates(_UNDONE)
-    return _paired_bars(_applications(list(tokens), functions))
+    return _paired_bars(_applications(plain, functions))
+
+
+def _brackets_simplified(tokens: list[Token]) -> list[Token]:
+    """Read max(a, 0) as a function of a, and drop the range from diag(a_n, n = 1, …, N)."""
+    for at in reversed(range(len(tokens) - 1)):
+        if tokens[at].text not in ("max", "Max", "diag") or tokens[at + 1].kind != "OPEN":
+            continue
+        end = closing(tokens, at + 1)
+        texts = [token.text for token in tokens[at + 2 : end]]
+        if tokens[at].text == "diag":
+            if "=" in texts[3:]:
+                del tokens[at + texts.index("=", 3) : end]
+        elif texts[:2] == ["0", ","] or texts[-2:] == [",", "0"]:
+            start = at + 2 if texts[:2] == ["0", ","] else end - 2
+            del tokens[start : start + 2]
+            tokens[at] = tokens[at]._replace(kind="FUNCTION", text="relu")
+    return tokens
+
+
+def with_sums(tokens: Tokens) -> Tokens:
+    """A bare Σ is a sum when an index follows that nothing else sums over."""
+    if any(token.kind in ("SUM", "PROD") for token in tokens):
+        return tokens
+    indexed = [at for at, token in enumerate(tokens) if token.parts in (("n",), ("i",))]
+    return tuple(
+        Token("SUM", "", token.source)
+        if token.text == "Sigma"
+        and at < max(indexed[-1:], default=0)
+        and tokens[at + 1].kind not in (*SCRIPTS, *CLOSERS, "POWER", "SIGN")
+        else token
+        for at, token in enumerate(tokens)
+    )
 
 
 def _applications(tokens: list[Token], functions: Mapping[str, str]) -> list[Token]:

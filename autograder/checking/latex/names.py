@@ -102,7 +102,7 @@ class Names:
         loose = self._loose_indices([token for body in bodies for token in body])
         indices = head.parts if all(map(is_index, head.parts)) and set(head.parts) & set(loose) else ()
         key = head.letter if indices else key_of(head.letter, head.parts)
-        if (key in self.table["fixed"] and not indices) or head.letter in self.table["rows"]:
+        if (key in self.table["fixed"] and not indices) or head.letter in (*self.table["rows"], "I"):
             return
         if (
             head.power != 1

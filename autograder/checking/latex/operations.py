@@ -103,6 +103,14 @@ def _total(tree: Node, values: list[Value]) -> Value:
 def _as_factors(evaluator: "Evaluator", tree: Node, values: list[Value]) -> list[Value]:
     """A plain 1 after a matrix is a column of ones, and a capital defined by `S_n = …` may be a diagonal."""
     for at, factor in enumerate(tree.args):
+        is_between = 0 < at < len(values) - 1 and values[at - 1].ndim and values[at + 1].ndim
+        if (
+            is_between
+            and factor.kind == "name"
+            and factor.text in evaluator.table["sizes"]
+            and not values[at].ndim
+        ):
+            evaluator.reading.guess = f"{factor.text} is a size, and no equation defines it as a matrix"
         entrywise = any(one.indices for one in evaluator.answer.names.definitions.get(factor.text, ()))
         if factor.kind == "name" and factor.text[0].isupper() and entrywise and is_column(values[at]):
             values[at] = values[at] if evaluator.reading.choose(factor.site) else algebra.diagonal(values[at])

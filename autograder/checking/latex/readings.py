@@ -11,6 +11,7 @@ class Reading:
         self.chosen = chosen
         self.met: dict[Hashable, int] = {}
         self.is_strained = False
+        self.guess = ""  # something that may have been misread, so that only a right value can be trusted
 
     def choose(self, place: Hashable, options: int = 2) -> int:
         """The option to take at this place. The usual one is 0."""

@@ -53,7 +53,7 @@ def regions(text: str) -> Iterator[Region]:
 
 def _between(text: str, alone: bool = False) -> Iterator[Region]:
     """People leave out the dollars, so what looks like a formula is one."""
-    if alone or re.search(r"=.*[\\^_]|[\\^_].*=", text[:2000]):
+    if alone or text.strip(" ") in ("+", "-", "=") or re.search(r"=.*[\\^_]|[\\^_].*=", text[:2000]):
         yield Region(
             "undelimited",
             re.sub(r"(?m)^ *(?:\d+[.)]|\*) |\*\*(?=[A-Za-z])|(?<=[a-z:.])\*\*(?!\S)", " ", text),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .names import Names, is_index
+from .names import Names, is_index, key_of
 from .parsing import Node
 from .problems import Unreadable
 from .readings import Reading
@@ -88,12 +88,23 @@ class Scoper:
         if item.kind != "scripted":
             raise Unreadable("two operators stand together")
         following = items[at + 1] if at + 1 < len(items) else item
+        if following is not item and (run_together := self.run_together(item, following)):
+            return run_together, at + 2
         if item.args[0].kind == "LETTER" and following.args and following.args[0].kind == "brackets":
             named = self.scripted(item)
             if call := self.call(named, following):
                 return self.scripts(call, following.args[1:]), at + 2
             return named, at + 1
         return self.scripted(item), at + 1
+
+    def run_together(self, item: Node, following: Node) -> Node | None:
+        """Plain text loses subscripts, so ΣN may be Σ_N."""
+        if only(item).kind != "LETTER" or following.kind != "scripted":
+            return None
+        key = key_of(only(item).text, [following.args[0].text])
+        if key in self.names.table["spellings"] and self.reading.choose((item, "subscript")):
+            return self.scripts(node("name", text=key), following.args[1:])
+        return None
 
     def call(self, named: Node, following: Node) -> Node | None:
         """`f(w)` applies f if f was defined so, and `\\mu(w)` may only recall what μ depends on."""
@@ -115,6 +126,10 @@ class Scoper:
         lower = operator.parts
         cut = next((at for at, part in enumerate(lower) if part in ("=", "in", "le", "leq", "<")), len(lower))
         indices = tuple(filter(is_index, lower[:cut] if any(map(is_index, lower[:cut])) else lower))
+        if "in" in lower:  # as in (x_n, y_n) ∈ D
+            indices = tuple(sorted(body.free & set(indices))) or indices
+            if lower[-1] not in self.names.table["sizes"]:
+                self.reading.guess = "a sum runs over a set; write its condition under it, as in y_n = 1"
         indices = indices or tuple(sorted(body.free))
         if set(lower) & {"ne", "neq", ":", "mid", "|", "<"} or lower.count("=") > len(indices):
             raise Unreadable("a sum has a condition under it")
@@ -161,14 +176,25 @@ class Scoper:
         atom, *scripts = parsed.args
         while atom.kind == "brackets" and len(atom.args) == 1 and only(atom.args[0]).kind == "LETTER":
             atom = only(atom.args[0])
+        if atom.kind not in ("ONES", "NUMBER") and atom.text != "I":
+            scripts = [one for one in scripts if not self.is_shape(one.parts)]
         subscripts = sorted(
             (one for one in scripts if one.kind == "SUBSCRIPT"), key=lambda one: one.text != "^"
         )
+        # The example's number is usually the upper one in x_j^{(i)}, but not always.
+        if len(subscripts) == 2 and self.reading.choose("lower first"):
+            subscripts.reverse()
         parts = tuple(part for script in subscripts for part in script.parts)
         others = [script for script in scripts if script.kind != "SUBSCRIPT"]
+        if [script.kind for script in others] == ["TRANSPOSE"] * 2:
+            self.reading.guess = "a prime is read as a transpose, and here it may be part of a name"
         if atom.kind == "LETTER":
             named = resolved(self.names, atom.text, parts)
             return self.scripts(replace(named, site=id(atom)), others)
+        if atom.kind == "norm" and parts and self.names.is_known(key_of(parts[0], parts[1:])):
+            vector, weights = self.terms(atom.args[0]), resolved(self.names, parts[0], parts[1:])
+            square = node("multiply", node("TRANSPOSE", vector), weights, vector)
+            return self.scripts(node("apply", square, text="sqrt"), others)
         if atom.kind in ("norm", "bars"):
             return self.scripts(node(atom.kind, self.terms(atom.args[0]), text="".join(parts)), others)
         if (atom.kind, atom.text) == ("NUMBER", "1") and parts:
@@ -176,6 +202,10 @@ class Scoper:
         if atom.kind in ("ONES", "CONSTANT"):
             return self.scripts(replace(atom, parts=parts, site=id(parsed)), others)
         return self.scripts(self.atom(atom), scripts)
+
+    def is_shape(self, parts: tuple[str, ...]) -> bool:
+        """Whether a subscript such as N × D only recalls the shape."""
+        return len(parts) == 3 and parts[1] == "*" and {*parts[::2]} <= {"1", *self.names.table["sizes"]}
 
     def scripts(self, base: Node, scripts: Sequence[Node]) -> Node:
         for at, script in enumerate(scripts):

@@ -58,6 +58,8 @@ def superscript(inner: list[Token], source: str) -> list[Token]:
         return [Token("TRANSPOSE", "T", source)]
     if texts in (["+"], ["dagger"]):
         return [Token("PSEUDOINVERSE", "+", source)]
+    if len(inner) > 1 and (inner[0].kind, texts[0]) == ("TIMES", "o"):
+        return superscript(inner[1:], source)
     if texts == ["-", "T"]:
         return superscript([inner[0], Token("NUMBER", "1"), inner[1]], source)
     if (
@@ -85,10 +87,13 @@ def label_key(tokens: Sequence[Token]) -> str:
             end = closing(tokens, at)
             if all(inner.kind not in ("SIGN", "POWER", "TRANSPOSE") for inner in tokens[at:end]):
                 kept += [inner.text for inner in tokens[at + 1 : at + 2] if kept[-1] in ("p", "P")]
+                is_conditional = any(inner.kind == "BAR" or inner.text == ";" for inner in tokens[at:end])
+                kept += ["|"] * (is_conditional and tokens[at - 1].text in ("p", "P"))
                 at = end + 1
                 continue
         if token.kind not in OPENERS + CLOSERS:
-            kept.append("_" + "".join(token.parts) if token.kind == "SUBSCRIPT" else token.text)
+            text = "|" if token.kind == "BAR" else token.text
+            kept.append("_" + "".join(token.parts) if token.kind == "SUBSCRIPT" else text)
         at += 1
     return " ".join(kept)
 

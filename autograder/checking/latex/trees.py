@@ -71,7 +71,7 @@ def argument_ends(items: Sequence[Node], start: int, name: str) -> list[int]:
     if is_bracketed and name != "log":
         return [first + 1]
     plain = next((at for at in range(first + 1, stops[0]) if not is_plain(items[at])), stops[0])
-    ends = [first + 1, stops[0]] if is_bracketed else [plain, first + 1, stops[0]]
+    ends = [first + 1, stops[0]] if is_bracketed else [plain, first + 1, stops[0], min(plain + 1, stops[0])]
     if stops[0] < len(items) and items[stops[0]].text == "/":
         ends.append(next(stop for stop in stops[1:] if stop > stops[0] + 1))
     return list(dict.fromkeys(ends))

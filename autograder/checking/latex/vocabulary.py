@@ -31,6 +31,7 @@ IGNORED = _commands(
     ", ; : ! > / big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm middle displaystyle "
     "textstyle scriptstyle limits nolimits nonumber notag bf rm it sf cal tt boldmath thinspace medspace "
     "thickspace negthinspace enspace space strut mathstrut small large Large normalsize allowbreak hfill "
+    "tiny scriptsize footnotesize scriptscriptstyle mathopen mathclose qty "
     "blacksquare square Box qed qedhere checkmark"
 ) | {"~", "\\", "\\ ", "\\\n", "$"}
 IGNORED_WITH_ARGUMENT = _commands(
@@ -56,12 +57,16 @@ FUNCTIONS |= {
     "logistic": "sigmoid",
     "logdet": "logdet",
     "pinv": "pinv",
+    "logit": "logit",
+    "log1p": "log1p",
+    "relu": "relu",
 }
 
 _KINDS = {
-    "EQUALS": r"= := =: == \equiv \triangleq \coloneqq \eqqcolon \doteq \approx \simeq \cong \propto \defeq",
+    "EQUALS": r"= := =: == \equiv \triangleq \coloneqq \eqqcolon \doteq \approx \simeq \cong \propto \defeq "
+    r"\coloneq \eqcolon \eqdef",
     "RELATION": r"< > <= >= \le \leq \ge \geq \geqslant \leqslant \ne \neq \succ \succeq \succcurlyeq \prec "
-    r"\preceq \in \sim \gg \ll \gt \lt \forall \leftarrow \gets \mapsto \subset",
+    r"\preceq \in \sim \gg \ll \gt \lt \forall \leftarrow \gets \mapsto \subset \notin \pm",
     "THEN": r"=> <=> -> \Rightarrow \implies \iff \Leftrightarrow \Longrightarrow "
     r"\Longleftrightarrow \therefore \rightarrow \longrightarrow \to \leadsto",
     "PROSE": r"\because",
@@ -77,7 +82,7 @@ _KINDS = {
     "STOP": ". : ? !",
     "DOTS": r"... \dots \ldots \cdots \dotsc \dotsb \vdots \ddots",
     "OVER": r"\over",
-    "OPERATION": r"\nabla \partial \int \iint \arg \argmin \argmax \min \max \lim",
+    "OPERATION": r"\nabla \partial \int \iint \arg \argmin \argmax \min \max \lim \pdv \dv \grad",
 }
 KINDS = {spelling: kind for kind, spellings in _KINDS.items() for spelling in spellings.split()}
 OPERATORS = {"+": ("SIGN", "+"), "-": ("SIGN", "-"), "/": ("TIMES", "/"), r"\div": ("TIMES", "/")}
@@ -98,7 +103,7 @@ CONNECTIVES = frozenset(
         r"\w+",
         "where with and so thus hence then since because as if for let is are or by we get the of to in at "
         "be gives giving therefore using when here now set ie that an it on use has its our all "
-        "but not",
+        "but not can see one two you was add put any may too yet per via out off own due say up do",
     )
 )
 CONSTANT = re.compile(r"\(?\s*(an? |some )?(additive )?(const|cst|cte)", re.IGNORECASE)
@@ -112,8 +117,9 @@ _UNICODE = {
     **dict.fromkeys("′’", "'"),
     **dict.fromkeys("∗⋆★", "*"),
     **dict.fromkeys("⇒⟹→⟶⇔⟺∴", r"\implies "),
-    **dict.fromkeys("≈≡≜≔∝≃", "="),
-    **dict.fromkeys("≥≤≠∈⪰≻∼≽∀", r"\in "),
+    **dict.fromkeys("≡≜≔≃", "="),
+    **dict.fromkeys("≥≤≠⪰≻≽∀±", r"\ge "),
+    **{"≈": r"\approx ", "∝": r"\propto ", "∈": r"\in ", "∼": r"\sim "},
     **dict.fromkeys("‖∥", r"\|"),
     **dict.fromkeys("⊙∘", r"\odot "),
     **dict.fromkeys("…⋯", r"\dots "),
@@ -134,9 +140,25 @@ _UNICODE = {
     **{"½": r"\frac12 ", "¼": r"\frac14 ", "⟨": r"\langle ", "⟩": r"\rangle ", "†": r"\dagger "},
 }
 
+_TYPED = {
+    r"\b(?:np|numpy)\.(?:linalg\.)?": "",
+    r"(?<![\\\w])([A-Za-z]+)(?:_hat\b|\^(?= *=))": r"\\hat{\1}",
+    r"\\m?kern *-?[\d.]+ *[a-z]{2}": " ",
+    r"\\_": "_",
+    r"(?<![\w})])\{\}\^(?:[tT]|\{[tT]\})(?:\\!)? *([A-Za-z])": r" \1^T ",
+    r"(?<!\\)\blam\b": "lambda",
+    r"\beye\(([A-Z])\)": r"I_\1",
+    r"_star\b": "_*",
+    r"(?<=[A-Za-z])(?<!sum)(?<!prod)_([ijkn][dijkn])(?![\w^])": r"_{\1}",
+    r"\bsum over (?:all )?([a-z])(?: of)?\b": r"sum_\1",
+    r"~(?= ?(?:N ?\(|\\mathcal ?\{?N))(?<= ~)": r"\\sim ",
+}
+
 
 def plain_latex(text: str) -> str:
-    """Spell Unicode mathematics in LaTeX."""
+    """Spell in LaTeX the mathematics that is typed in Unicode, or as in a program."""
+    for typed, latex in _TYPED.items():
+        text = re.sub(typed, latex, text)
     if text.isascii():
         return text
     text = re.sub("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵗ]+", lambda run: f"^{{{unicodedata.normalize('NFKC', run[0])}}}", text)
