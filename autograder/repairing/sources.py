@@ -3,6 +3,7 @@
 import ast
 import re
 import textwrap
+import threading
 import warnings
 
 _DEFINITION = re.compile(r"^(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)
@@ -11,6 +12,8 @@ _MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]|![^=]).*", re.MULTILINE)
 _STATEMENT_START = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _FENCE = re.compile(r"^[ \t]*(```+|~~~+)[^\n]*\n(.*?)^[ \t]*\1", re.MULTILINE | re.DOTALL)
 DERIVATION_LINE = re.compile(r"^[ \t]*%%derivation\b[ \t]*(\S*)[^\n]*\n?", re.MULTILINE)
+# Neither catch_warnings nor, in early releases of Python 3.11 and 3.12, ast.parse is safe among threads.
+_PARSING = threading.Lock()
 
 
 def squeezed(source: str) -> str:
@@ -47,7 +50,7 @@ def unfenced(source: str) -> str:
 
 def parse(source: str) -> ast.Module | None:
     """The syntax tree, with IPython's magics read as `pass`; None if it is not Python."""
-    with warnings.catch_warnings(action="ignore"):
+    with _PARSING, warnings.catch_warnings(action="ignore"):
         for text in (source, _MAGIC.sub(r"\1pass", source)):
             try:
                 return ast.parse(text)
