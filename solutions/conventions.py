@@ -16,6 +16,11 @@ def lines(*pieces: str) -> str:
     return "\n".join(dedent(piece).strip() for piece in pieces if piece)
 
 
+def paragraphs(*pieces: str, gap: int = 1) -> str:
+    """Pieces of text or code, with `gap` blank lines between them."""
+    return ("\n" * (gap + 1)).join(map(lines, pieces))
+
+
 def listed(*names: str) -> str:
     return ", ".join(filter(None, names))
 

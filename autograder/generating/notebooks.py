@@ -64,7 +64,7 @@ def build_notebook(
     cells = [
         _cell("markdown", "introduction", "\n\n".join([*opening, HOW_TO_WORK])),
         _cell("code", TOOLBOX_CELL, "%load_ext coursecheck.notebook"),
-        _cell("code", "setup", f"import numpy as np\n{_tidy(assignment.setup)}".strip()),
+        _cell("code", "setup", f"import numpy as np\n\n{_tidy(assignment.setup)}".strip()),
     ]
     for number, one in enumerate(prepared, start=1):
         cells += _exercise_cells(number, one, version)

@@ -1,10 +1,10 @@
 from autograder.declaring import Assignment
 from solutions import penguins
-from solutions.conventions import lines
+from solutions.conventions import paragraphs
 
 ASSIGNMENT = Assignment(
     title="Homework 1: What does a penguin weigh?",
-    introduction=lines(
+    introduction=paragraphs(
         """
         A longer flipper belongs to a heavier penguin, but not exactly. You will turn "not exactly" into a
         probability distribution, find the line that makes the measurements most probable, see what one
@@ -16,13 +16,14 @@ ASSIGNMENT = Assignment(
         """,
         penguins.CREDIT,
     ),
-    setup=lines(
+    setup=paragraphs(
         penguins.READ,
         """
         flipper = standardised("flipper_length_mm")
         mass = penguins["body_mass_g"].astype(float) / 1000  # kg
         design = np.column_stack([np.ones_like(flipper), flipper])
         """,
+        gap=2,
     ),
     files=[penguins.FILE],
 )

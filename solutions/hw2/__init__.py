@@ -1,7 +1,7 @@
 from autograder.declaring import Assignment
 from lecture_lib import datasets, gaussian, linear
 from solutions import penguins
-from solutions.conventions import lines
+from solutions.conventions import paragraphs
 
 NOISE_PRECISION = 6.25  # a standard deviation of 0.4 kg
 PRIOR_PRECISION = 0.04  # and of 5 kg
@@ -23,7 +23,7 @@ def _posterior_as_numbers() -> str:
 
 ASSIGNMENT = Assignment(
     title="Homework 2: How sure can six penguins make you?",
-    introduction=lines(
+    introduction=paragraphs(
         """
         A flipper is quick to measure, but weighing a penguin means catching it in a bag. Your team has
         weighed six birds, all of them small, and must estimate the mass of all the others. You will fit a
@@ -34,7 +34,7 @@ ASSIGNMENT = Assignment(
         """,
         penguins.CREDIT,
     ),
-    setup=lines(
+    setup=paragraphs(
         penguins.READ,
         f"""
         flipper = standardised("flipper_length_mm")
@@ -43,6 +43,7 @@ ASSIGNMENT = Assignment(
         weighed = {WEIGHED}
         """,
         _posterior_as_numbers(),
+        gap=2,
     ),
     files=[penguins.FILE],
 )

@@ -1,10 +1,10 @@
 from autograder.declaring import Assignment
 from solutions import penguins
-from solutions.conventions import lines
+from solutions.conventions import paragraphs
 
 ASSIGNMENT = Assignment(
     title="Homework 3: Male or female?",
-    introduction=lines(
+    introduction=paragraphs(
         """
         Male and female penguins look alike, and a sure answer takes a blood test. You will build a classifier
         that needs only callipers and scales, one piece at a time, and then ask how sure it should be.
@@ -15,7 +15,7 @@ ASSIGNMENT = Assignment(
         """,
         penguins.CREDIT,
     ),
-    setup=lines(
+    setup=paragraphs(
         penguins.READ,
         """
         is_male = (penguins["sex"] == "male").astype(int)
@@ -23,6 +23,7 @@ ASSIGNMENT = Assignment(
         design = np.column_stack([np.ones_like(depth), depth, mass])
         fitted = np.array([0.166, 3.632, 3.865])  # you will find these weights yourself below
         """,
+        gap=2,
     ),
     files=[penguins.FILE],
 )

@@ -1,10 +1,10 @@
 from autograder.declaring import Assignment
 from solutions import penguins
-from solutions.conventions import lines
+from solutions.conventions import paragraphs
 
 ASSIGNMENT = Assignment(
     title="Homework 4: Three species, two classifiers",
-    introduction=lines(
+    introduction=paragraphs(
         """
         Adelie, Chinstrap or Gentoo? The length and the depth of a bill almost settle it. You will name the
         species in two ways: by learning the boundaries between them, and by learning what each one looks like
@@ -16,7 +16,7 @@ ASSIGNMENT = Assignment(
         """,
         penguins.CREDIT,
     ),
-    setup=lines(
+    setup=paragraphs(
         penguins.READ,
         """
         species_names, species = np.unique(penguins["species"], return_inverse=True)
@@ -25,6 +25,7 @@ ASSIGNMENT = Assignment(
         # Weights that fit well: a row for each column of `design`, and a column for each species.
         fitted = np.array([[0.0, 0.58, -0.67], [0.0, 4.26, 5.18], [0.0, -1.51, -5.66]])
         """,
+        gap=2,
     ),
     files=[penguins.FILE],
 )

@@ -10,6 +10,7 @@ import zipfile
 
 import nbformat
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 import lecture_lib
 from tests.book.helper import BOOK, CHAPTERS, FIGURES, PAGES, Visit
@@ -84,7 +85,9 @@ def test_a_chapter_opens_from_disk_and_prints_without_controls(browser, site, tm
         expect(page.locator(".interactive .panels")).to_be_visible()
         page.pdf(path=tmp_path / "chapter.pdf")
         assert visit.problems == []
-    printed = subprocess.check_output(["pdftotext", tmp_path / "chapter.pdf", "-"], encoding="utf-8")
+    printed = " ".join(
+        " ".join(page.extract_text() for page in PdfReader(tmp_path / "chapter.pdf").pages).split()
+    )
     for kept in ("Figure 4.7", "(4.14)", "The normal equations say that", "Take-aways"):
         assert kept in printed
     for dropped in ("Show the code", "Click to show", "Download this chapter", "\\mathbf"):
