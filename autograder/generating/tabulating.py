@@ -1,7 +1,6 @@
 """Running a code exercise's reference and its known mistakes on drawn inputs, to get a suite's table."""
 
 from collections.abc import Callable, Iterator
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from autograder.checking.suite import Outcome, Raised, as_outcome
 from autograder.checking.targets import CloseTo, DrawnFrom, NearOptimum, Target, encode_target
 from autograder.declaring.code import CodeExercise, Comparison, GaussianDraws, Optimum
 from autograder.errors import CourseError
+from autograder.generating.general_mistakes import general_mistakes
 
 
 def tabulate_code(exercise: CodeExercise, rng: np.random.Generator) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def tabulate_code(exercise: CodeExercise, rng: np.random.Generator) -> dict[str,
         ],
         "mistakes": [
             {"name": name, "hint": hint, "outputs": list(_outputs(exercise, function, cases, targets))}
-            for name, hint, function in [*wrong, *_argument_swaps(exercise, cases)]
+            for name, hint, function in [*wrong, *general_mistakes(exercise, cases)]
         ],
     }
 
@@ -79,28 +79,3 @@ def _outputs(
             yield output
         else:
             yield None
-
-
-def _argument_swaps(
-    exercise: CodeExercise, cases: list[Any]
-) -> Iterator[tuple[str, str, Callable[..., Any]]]:
-    """The model solution with two arguments of one kind exchanged: a mistake that any exercise has."""
-    model, names = exercise.compile(exercise.solution), exercise.parameter_names
-    kinds = [[_kind(argument) for argument in decode(case)] for case in cases]
-    for first, second in combinations(range(min(map(len, cases))), 2):
-        if all(kind[first] == kind[second] for kind in kinds):
-            hint = f"It behaves as if `{names[first]}` and `{names[second]}` had changed places."
-            yield "swapped_arguments", hint, _swapping(model, first, second)
-
-
-def _kind(argument: Any) -> Any:
-    return (argument.shape, argument.dtype) if isinstance(argument, np.ndarray) else type(argument)
-
-
-def _swapping(function: Callable[..., Any], first: int, second: int) -> Callable[..., Any]:
-    def swapped(*arguments: Any) -> Any:
-        reordered = list(arguments)
-        reordered[first], reordered[second] = arguments[second], arguments[first]
-        return function(*reordered)
-
-    return swapped

@@ -132,7 +132,7 @@ class _Run:
 
     def _failed_import_of(self, names: frozenset[str]) -> str | None:
         for line, message in self.session.missing_modules.items():
-            if names & sources.bindings(line):
+            if names & set(re.findall(r"\w+", line)):
                 return message
         return None
 

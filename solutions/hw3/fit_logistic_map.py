@@ -131,6 +131,15 @@ def declare(form: Form) -> CodeExercise:
                 },
             ),
             Mistake(
+                "norm_not_squared",
+                "Your penalty grows with the length of w. With which power of it does a Gaussian's log fall?",
+                {
+                    "w = np.zeros(X.shape[1])": "w, width = np.full(X.shape[1], 0.1), lam",
+                    "gradient = ": "lam = width / (2 * np.linalg.norm(w) + 1e-12)\n    gradient = ",
+                    "range(15)": "range(60)",
+                },
+            ),
+            Mistake(
                 "squared_error",
                 "These are the weights of ridge regression on the labels. Where is the sigmoid?",
                 {"(mu - y)": "(X @ w - y)", "mu * (1 - mu) * ": ""},

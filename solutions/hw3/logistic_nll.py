@@ -25,9 +25,10 @@ def declare(form: Model) -> CodeExercise:
         return logistic.nll(w, y=(y == 1).astype(int), **form.options(X, *extra))
 
     def confident(rng: Generator, largest: float) -> tuple[Any, ...]:
-        """Scores of both signs, each with both labels."""
+        """Scores of both signs, each with both labels; and one more, or swapped classes would not show."""
         w, X, *_ = form.case(rng, 2, 2, largest)
-        return w, np.vstack([X, X, -X, -X]), form.coded(np.repeat([0, 1, 0, 1], 2)), *form.draw_extra(rng, 8)
+        y = np.repeat([0, 1, 0, 1, 0], 2)
+        return w, np.vstack([X, X, -X, -X, X * [[1], [0]]]), form.coded(y), *form.draw_extra(rng, 10)
 
     return CodeExercise(
         id="logistic_nll",

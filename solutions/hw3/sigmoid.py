@@ -66,8 +66,8 @@ def declare(form: Form) -> CodeExercise:
         statement=f"""
             A linear score can be any number, and a probability cannot. The sigmoid joins the two.
 
-            Return {form.words} for each entry $a$ of an array of any shape. The result must be finite for
-            $|a|$ up to 1000.
+            Return {form.words} for each entry $a$ of a float array of any shape. The result must be finite
+            for $|a|$ up to 1000.
         """,
         parameters=listed("a", form.extra),
         returns="Return an array of probabilities, of the same shape as a.",

@@ -69,6 +69,12 @@ def declare(form: Form) -> CodeExercise:
         covs = np.array([size * covariance(rng, D) for size in rng.permutation(np.geomspace(0.6, 2, K))])
         return rng.normal(size=(N, D)), priors / priors.sum(), rng.normal(size=(K, D)), form.from_covs(covs)
 
+    def far_away(rng: Generator) -> tuple[Any, ...]:
+        """Densities of about 1e-20: far below a constant added for safety, and far above underflow."""
+        X, priors, means, _ = case(rng, 2, 2, 3)
+        X = 10 * X / np.linalg.norm(X, axis=1, keepdims=True)
+        return X, priors, means / 10, form.from_covs(rng.uniform(0.98, 1.02, (3, 1, 1)) * np.eye(2))
+
     return CodeExercise(
         id="class_posterior",
         position=40,
@@ -99,8 +105,15 @@ def declare(form: Form) -> CodeExercise:
         groups=[
             Group(
                 "several examples and features",
-                3,
+                2.5,
                 lambda rng: [case(rng, 6, 2, 3), case(rng, 3, 3, 3), case(rng, 5, 3, 2), case(rng, 2, 2, 4)],
+            ),
+            Group(
+                "points far from every class",
+                0.5,
+                lambda rng: [far_away(rng)],
+                extreme=True,
+                hint="Every density is tiny here, yet a row must sum to 1. Do you add or clip at a constant?",
             ),
             Group(
                 "one example or one feature",

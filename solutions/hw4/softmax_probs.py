@@ -48,7 +48,7 @@ def declare(form: Model) -> CodeExercise:
                 1,
                 lambda rng: [without_labels(form.confident(rng, largest)) for largest in (60, 1000)],
                 extreme=True,
-                hint="What can you do to all the logits of one row without changing its probabilities?",
+                hint="Which shift of a row's logits keeps its probabilities, and leaves no logit above 0?",
             ),
         ],
         mistakes=[

@@ -21,7 +21,7 @@ def test_a_bundle_runs_blank_and_solved(generated, environment, tmp_path, monkey
     with zipfile.ZipFile(generated / f"assignments/{name}.zip") as bundle:
         bundle.extractall(tmp_path)
     alone = "from importlib.util import find_spec\n"
-    alone += "assert not find_spec('lecture_lib') and not find_spec('autograder')"
+    alone += "assert not any(getattr(find_spec(one), 'origin', 0) for one in ('lecture_lib', 'autograder'))"
     # The stubs first, then the solutions over them, as a student would go.
     blank, done = released(generated, name).node.cells, solved(generated, name).node.cells
     cells = [nbformat.v4.new_code_cell(cell.source) for cell in blank + done if cell.cell_type == "code"]

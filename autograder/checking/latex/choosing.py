@@ -14,6 +14,8 @@ def final_chain(answer: Answer) -> tuple[Chain, Finding] | None:
     """When two formulas could each be the result and only one is right, a person must choose."""
     choice = _Choice(answer)
     direct = _direct(choice)
+    if direct and direct[1].kind != "right":
+        direct = choice.passed_over_for(direct[0]) or direct
     indirect = [one for one in answer.chains if one.is_indirect and not remarks.is_aside(answer, one)]
     if not indirect or (direct and direct[1].kind == "right"):
         return direct
@@ -65,6 +67,18 @@ class _Choice:
         """The given scalars in its last formula. A special case has lost one."""
         given = self.answer.values(0)
         return {one.text for one in chain.members[-1] if one.text in given and not given[one.text].ndim}
+
+    def passed_over_for(self, chosen: Chain) -> tuple[Chain, Finding] | None:
+        """A right formula may look like a definition, as S does beside `p = exp(−S)`."""
+        if self.is_claim(chosen):
+            return None
+        is_a_mention = not (chosen.is_equation or chosen.displayed or remarks.concludes(chosen))
+        for chain in reversed(self.answer.chains):
+            is_passed_over = chain.is_equation and not (chain in self.chains or chain.is_indirect)
+            if is_passed_over and not chain.is_note and self.found(chain).kind == "right":
+                is_clear = chain.displayed and (is_a_mention or not _is_named(chosen))
+                return self.take(chain) if is_clear else self.doubt(chosen)
+        return None
 
     def between(self, direct: Chain, finding: Finding, indirect: Chain) -> tuple[Chain, Finding]:
         """The direct one is not right. It stands if it claims to be the target, or follows from the other."""

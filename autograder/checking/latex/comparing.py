@@ -14,6 +14,7 @@ from .indirect import is_inverted
 from .parsing import Node
 from .problems import Misfit, NoValue, Restates
 from .readings import Reading, readings
+from .remarks import holds_in_general
 from .tokens import Tokens
 
 TOLERANCE = 1e-7
@@ -147,7 +148,11 @@ def _under(reading: Reading, evaluator: Evaluator, formula: Tokens, is_result: b
 def _second_opinion(answer: Answer, chain: Chain, finding: Finding, formula: Tokens) -> Finding:
     """An answer that gives a symbol its own meaning may be right by one meaning and wrong by the other."""
     given = answer.table["shorthands"] + answer.table["fixed"] * (finding.kind != "right")
-    redefined = [key for key in given if key in answer.names.definitions]
+    redefined = [
+        key
+        for key in given
+        if any(holds_in_general(answer, one.chain) for one in answer.names.definitions.get(key, ()))
+    ]
     if not redefined:
         return finding
     kinds = set()

@@ -6,13 +6,24 @@ from . import layouts
 from . import vocabulary as words
 from .lexemes import LEXEME, WORDS, symbol
 from .problems import MAX_NESTING, TooLarge
-from .tokens import QUOTED_LENGTH, SCRIPTS, Token, braced, bracketed, indicator, is_condition, superscript
+from .tokens import (
+    CLOSERS,
+    QUOTED_LENGTH,
+    SCRIPTS,
+    Token,
+    braced,
+    bracketed,
+    indicator,
+    is_condition,
+    superscript,
+)
 
 _LIMITS = re.compile(
     r"\\\w+?\s*(\\limits)?_\s*(\{\s*[a-z]\s*=|\{?[a-z]\}?\s*\^\{?[A-SU-Z]|\{?[i-n]\}? *[^^=\s].*_\{?[i-n])"
 )
 _AFTER_A_STAR = ("^", "'", "+", ")", "]", "=", ",", "|", "/", "\n", "")
 _EQUATION_NUMBER = re.compile(r"(?<=[\s,;:~.])\((\d+(\.\d+)?|\*)\)[ .]*($|\n|\\\\|\\end)")
+_ENDS_A_TERM = (*CLOSERS, *SCRIPTS, "LETTER", "NUMBER", "BARS", "GAP", "BREAK")
 _WRAPPERS = {r"\norm": "BARS", r"\abs": "BAR"}
 
 
@@ -143,7 +154,7 @@ class _Lexer:
         ):
             return self.big_operator("prod" if "p" in lexeme.lower() else "sum", source)
         if lexeme in (r"\underbrace", r"\overbrace", r"\underbracket"):
-            return self.annotated()
+            return self.annotated(before)
         if lexeme in (r"\overset", r"\underset", r"\stackrel", r"\xrightarrow", r"\xRightarrow"):
             self.raw_argument()
             return [Token("THEN")] if lexeme.startswith(r"\x") else self.argument()
@@ -236,12 +247,14 @@ class _Lexer:
             limits["_"] = limits["_"][:3] if "=" in limits["_"] else limits["_"]
         return [Token(name.upper(), "".join(limits["^"]), source, limits["_"]), *condition]
 
-    def annotated(self) -> list[Token]:
+    def annotated(self, before: list[Token]) -> list[Token]:
         inner = self.argument()
         note = [token for token in self.script() if token.kind != "EQUALS"] if self.take("_", "^") else []
         if note and note[0].kind == "LETTER":
             self.asides += [Token("ASIDE"), *note, Token("EQUALS", "="), *inner]
-        return bracketed(inner)
+        # Braces do not show, so in `a \underbrace{-b}` the sign joins two terms.
+        is_a_term = inner and inner[0].kind == "SIGN" and before and before[-1].kind in _ENDS_A_TERM
+        return [Token("SIGN", "+"), *bracketed(inner)] if is_a_term else bracketed(inner)
 
     def is_limit(self, source: str) -> bool:
         """Whether a capital Sigma or Pi is meant as a sum or a product."""

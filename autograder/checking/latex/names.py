@@ -39,6 +39,11 @@ def is_index(part: str) -> bool:
     return len(part) == 1 and part.islower()
 
 
+def is_a_number(tokens: Tokens) -> bool:
+    """Such as 0, −1 or 1/2."""
+    return all(token.kind in ("NUMBER", "SIGN") or token.text in ("/", "frac", "{", "}") for token in tokens)
+
+
 def head_of(tokens: Tokens) -> Head | None:
     texts = [token.text for token in tokens]
     if texts[:2] == ["1", "/"] or texts[:4] == ["frac", "{", "1", "}"]:
@@ -96,7 +101,7 @@ class Names:
     def _define(self, chain: Chain, name: Tokens, bodies: list[Tokens], on_the_left: bool) -> None:
         head = head_of(name)
         if head and head.parts != ("0",):  # "D = 1" and "y_n = 0" are cases, but "w_0 = 0" defines
-            bodies = [body for body in bodies if any(token.kind != "NUMBER" for token in body)]
+            bodies = [body for body in bodies if not is_a_number(body)]
         if not head or not bodies or (head.letter in self.table["functions"] and head.parameters):
             return
         loose = self._loose_indices([token for body in bodies for token in body])

@@ -4,7 +4,7 @@ import re
 
 from .answer import Answer
 from .chains import Chain
-from .names import head_of
+from .names import head_of, is_a_number
 
 _ANOTHER_CASE = re.compile(
     r"\b(sanity|special case|limit|for (example|instance)|one dimension|(no|without|any|infinite\w*) data"
@@ -29,6 +29,7 @@ _CONCLUDES = re.compile(
     r"\b(so|hence|thus|therefore|then|gives?|giving|get|obtain|yields?|adding|combining|together|answer|result)\b",
     re.IGNORECASE,
 )
+_SUPPOSES = re.compile(r"\b(if|when(ever)?|suppose|in the case( of| where)?)[\s,]*$", re.IGNORECASE)
 _REASON = re.compile(r"\b(since|because|as|not|minus|negative|opposite|unlike|than)\b", re.IGNORECASE)
 
 
@@ -78,7 +79,7 @@ def is_aside(answer: Answer, chain: Chain) -> bool:
         return False
     if re.fullmatch(r"[\s,]*(if|when|as|for)\s*", chain.lead_out) and _sets_a_case(answer, here + 1):
         return True
-    for at in range(here, 0, -1):
+    for at in range(here, -1, -1):
         one = answer.chains[at]
         sentence = _sentences(one)
         if _ANOTHER_CASE.search(sentence[-1]) or (at < here and _sets_a_case(answer, at)):
@@ -88,17 +89,24 @@ def is_aside(answer: Answer, chain: Chain) -> bool:
     return False
 
 
+def holds_in_general(answer: Answer, chain: Chain) -> bool:
+    is_a_case = is_aside(answer, chain) or _sets_a_case(answer, answer.chains.index(chain))
+    return not (is_a_case or chain.ends_loosely)
+
+
 def _sets_a_case(answer: Answer, at: int) -> bool:
-    """Whether the chain there is like `λ = 0`, or like the start of `N → ∞`."""
+    """Whether the chain there is like `λ = 0`, "if XᵀX = I", or the start of `N → ∞`."""
     if at >= len(answer.chains):
         return False
     chain, following = answer.chains[at], answer.chains[at + 1 : at + 2]
     head = head_of(chain.members[0] or chain.members[1])
+    is_new_name = head and head.letter != "I" and not answer.names.is_given(head)
+    if chain.is_equation and not is_new_name and _SUPPOSES.search(chain.lead_in):
+        return True
     if not head or not (answer.names.is_given(head) or head.letter in answer.table["sizes"]):
         return False
     if not chain.is_equation:
         return any(one.members[-1][0].text in ("0", "infty") for one in following)
-    is_a_number = all(token.kind == "NUMBER" for token in chain.members[-1])
-    return is_a_number and (
+    return is_a_number(chain.members[-1]) and (
         not head.parts or bool(re.search(r"(?i)\b(if|when|for|with|at)\s*$", chain.lead_in))
     )
