@@ -1,5 +1,7 @@
 """The `course` command. Each subcommand imports what it needs, so that --help answers at once."""
 
+import atexit
+import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -45,6 +47,9 @@ def main() -> None:
     # jsonschema tries this optional package, which builds a parser for two seconds to check IRIs.
     # No notebook schema has one.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Most objects come from imports and last for good. Searching them for garbage takes half a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 @main.command()
