@@ -62,7 +62,9 @@ def declare(form: Form) -> CodeExercise:
         compare=GaussianDraws(moments),
         groups=[
             Group("thousands of draws", 2.5, lambda rng: [case(rng, 3000, 2), case(rng, 2000, 3)]),
-            Group("a few draws", 0.5, few, hint="The result has two axes, even if `n` or D is 1."),
+            Group(
+                "the shape of a few draws", 0.5, few, hint="The result has two axes, even if `n` or D is 1."
+            ),
         ],
         mistakes=[
             Mistake(
