@@ -6,6 +6,17 @@ from filelock import FileLock
 
 from tests import courses
 
+# Long tests start first, so that no worker is left with one at the end.
+LONGEST_FIRST = ["test_installed.py", "test_against_stock.py", "book", "grading", "sandbox", "exercises"]
+
+
+def pytest_collection_modifyitems(items):
+    def place(item):
+        names = (item.path.name, item.path.parent.name)
+        return min((LONGEST_FIRST.index(name) for name in names if name in LONGEST_FIRST), default=99)
+
+    items.sort(key=place)
+
 
 @pytest.fixture(scope="session")
 def browser():
@@ -22,10 +33,21 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def made_once(tmp_path_factory):
-    """`made_once(name, make)` is a folder that `make` fills once, for all of xdist's workers."""
+def shared(tmp_path_factory):
+    """A folder that all of xdist's workers see."""
     base = tmp_path_factory.getbasetemp()
-    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session")
+def chapter_outputs(shared):
+    """Where the demo's test leaves the chapters' outputs, so that the book's tests need not run them too."""
+    return shared / "chapter-outputs"
+
+
+@pytest.fixture(scope="session")
+def made_once(shared):
+    """`made_once(name, make)` is a folder that `make` fills once, for all of xdist's workers."""
 
     def folder(name, make):
         with FileLock(shared / f"{name}.lock"):

@@ -10,12 +10,14 @@ from tests.book.helper import ONLY_PAGE, PRIVATE, Visit, serving
 from tests.courses import put, run
 
 
-def build_course(generated, root):
+def build_course(generated, root, chapter_outputs):
     """A course from `course new` in mid-term: hw4 is held back, and students' work lies about."""
     shutil.copytree(generated, root)
     (root / "assignments/hw4.zip").unlink()
     for name in ("submitted/007/hw1/hw1.ipynb", "assignments/class.zip", "book/draft.md"):
         put(root / name, PRIVATE)
+    if chapter_outputs.exists():
+        shutil.copytree(chapter_outputs, root / "book/_build/executed")
     if ONLY_PAGE:
         build_page(root, ONLY_PAGE, root / "book/_build")
     else:
@@ -23,15 +25,14 @@ def build_course(generated, root):
 
 
 @pytest.fixture(scope="session")
-def site(request, tmp_path_factory):
+def site(request, shared, chapter_outputs):
     """The built site. The first xdist worker to ask builds it, and the others wait."""
     if ready_made := os.environ.get("BOOK_SITE"):
         return Path(ready_made).resolve()
-    shared = tmp_path_factory.getbasetemp()
-    root = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "book-course"
+    root = shared / "book-course"
     with FileLock(f"{root}.lock"):
         if not root.exists():
-            build_course(request.getfixturevalue("generated"), root)
+            build_course(request.getfixturevalue("generated"), root, chapter_outputs)
     html = root / "book/_build/html"
     assert html.exists(), "The book did not build. The first test that needed it shows why."
     return html

@@ -47,12 +47,13 @@ def sources(tmp_path):
     return tmp_path / "sources"
 
 
-def test_the_demo_from_a_wheel(sources, environment, tmp_path):
+def test_the_demo_from_a_wheel(sources, environment, tmp_path, chapter_outputs):
     _call(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", cwd=sources)
     _install(environment, next(tmp_path.glob("dist/*.whl")))
     shutil.rmtree(sources)
 
     said = _course(environment, "demo", cwd=tmp_path)
+    (tmp_path / "demo/book/_build/executed").rename(chapter_outputs)
 
     to_open = re.findall(r"^  .+?  (/.+)$", said, re.MULTILINE)
     assert len(to_open) == 5
