@@ -28,10 +28,12 @@ def general_mistakes(exercise: CodeExercise, cases: list[Any]) -> Iterator[Slip]
         if list(map(_kind, columns[first])) == list(map(_kind, columns[second])):
             hint = f"It behaves as if `{names[first]}` and `{names[second]}` had changed places."
             yield "swapped_arguments", hint, _swapping(model, first, second)
+    right_shapes = [_shapes(exercise, model, case) for case in cases]
     for positions in _sharing_their_rows(columns):
         for name, rows, hint in _ONE_ROW:
             cut = _cutting(model, positions, rows)
-            if all(_shapes(exercise, cut, case) == _shapes(exercise, model, case) for case in cases):
+            shapes = (_shapes(exercise, cut, case) for case in cases)
+            if all(one == right for one, right in zip(shapes, right_shapes, strict=True)):
                 yield name, hint.format(names[positions[0]]), cut
 
 
