@@ -19,6 +19,7 @@ from autograder.grading.strategy import Sitting
 from autograder.kinds.exercise import Row
 from autograder.notebooks import sources
 from autograder.notebooks.ipynb import Json, as_dict, grade_id_of
+from autograder.release.one_file import without_carrier
 from autograder.sandbox import CellRun
 
 # Our own magics, and %reset, after which the student ran the cells above it again.
@@ -91,7 +92,7 @@ class ByKey:
 
 def _code_cells(notebook: Json) -> list[tuple[Json, Step]]:
     return [
-        (cell, Step(cell_name(cell, number), _SKIPPED_MAGICS.sub(r"\1pass", cell["source"])))
+        (cell, Step(cell_name(cell, number), _SKIPPED_MAGICS.sub(r"\1pass", without_carrier(cell["source"]))))
         for number, cell in enumerate(notebook["cells"], start=1)
         if cell["cell_type"] == "code"
     ]

@@ -131,9 +131,7 @@ def _best_attempt(
     assert found.notebook
     attempts = [attempt(sandbox, plan, outline, found.notebook, files)]
     if attempts[0].lost_marks:
-        if outline.is_python and any(
-            _CHANGES_FOLDER.search(cell["source"]) for cell in found.notebook["cells"]
-        ):
+        if outline.is_python and any(map(_CHANGES_FOLDER.search, attempts[0].session.sources.values())):
             attempts.append(attempt(sandbox, plan, outline, found.notebook, files, [_STAY_IN_FOLDER]))
         if found.as_it_stands:
             attempts.append(attempt(sandbox, plan, outline, found.as_it_stands, files))

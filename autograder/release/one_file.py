@@ -10,10 +10,10 @@ from nbformat import NotebookNode, v4
 
 from autograder.files import zip_bytes
 
+_TITLE = "# @title Run this first. It unpacks the checker and the data{needs}.\n"
 # `notebooks/ipynb.py` empties CARRIED_FILES in whatever is handed in, so where work is marked this does
 # nothing.
-_CELL = """\
-# @title Run this first. It unpacks the checker and the data{needs}.
+_CODE = """\
 CARRIED_FILES = "{archives}"
 
 
@@ -52,10 +52,17 @@ def packed_support(support: Mapping[str, bytes], data: list[str]) -> str:
 
 def with_carrier(cells: list[NotebookNode], archives: str, needs: list[str]) -> list[NotebookNode]:
     """Spaces separate the `archives`. `needs` are packages beyond the usual three."""
-    source = _CELL.format(archives=archives, needs=f". You also need: {', '.join(needs)}" * bool(needs))
+    title = _TITLE.format(needs=f". You also need: {', '.join(needs)}" * bool(needs))
+    source = title + _CODE.format(archives=archives)
     # For Jupyter and VS Code, and for Colab.
     folded = {"jupyter": {"source_hidden": True}, "cellView": "form"}
     return [cells[0], v4.new_code_cell(source, id="carried-files", metadata=folded), *cells[1:]]
+
+
+def without_carrier(source: str) -> str:
+    """Of a cell that was handed in. Whatever the student added to it stays, on the same lines."""
+    emptied = _CODE.format(archives="")
+    return source.replace(emptied, "\n" * emptied.count("\n"))
 
 
 def _lark_files() -> dict[str, bytes]:
