@@ -1,7 +1,10 @@
 """Messages and progress bars. They go to standard error, which leaves standard output to exports."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from operator import length_hint
 from typing import TypeVar
 
 from rich.console import Console
@@ -22,8 +25,17 @@ def warn(message: str) -> None:
     say(f"Warning: {message}", "yellow")
 
 
-def with_progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+@contextmanager
+def progress_bar(description: str, total: int | None) -> Iterator[Callable[[], None]]:
+    """Gives the function that moves it on by one."""
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     # Only a terminal needs threads to redraw. Those of a loop that an error ended can block a later one's.
     with Progress(*columns, console=console, auto_refresh=console.is_terminal) as progress:
-        yield from progress.track(items, total=total, description=description)
+        yield partial(progress.advance, progress.add_task(description, total=total))
+
+
+def with_progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    with progress_bar(description, total or length_hint(items) or None) as advance:
+        for item in items:
+            yield item
+            advance()

@@ -19,15 +19,25 @@ from autograder.gradebook.stored import (
 )
 
 
+class RecordReader:
+    """For reading a class in parts. What all of its records share is read once."""
+
+    def __init__(self, gradebook: Gradebook, outline: Outline) -> None:
+        self._gradebook, self._outline = gradebook, outline
+        self._marked_late = late_students(gradebook.course.root, outline.name)
+        with gradebook.engine.connect() as connection:
+            self._rubrics = read_rubrics(connection, outline)
+
+    def of(self, students: Sequence[str]) -> Iterator[Record]:
+        for submission in each_stored(self._gradebook, self._outline, students):
+            yield _record(self._outline, submission, self._rubrics, submission.student in self._marked_late)
+
+
 def read_records(
     gradebook: Gradebook, outline: Outline, students: Sequence[str] | None = None
 ) -> Iterator[Record]:
-    marked_late = late_students(gradebook.course.root, outline.name)
-    with gradebook.engine.connect() as connection:
-        rubrics = read_rubrics(connection, outline)
     chosen = graded_students(gradebook, outline) if students is None else students
-    for submission in each_stored(gradebook, outline, chosen):
-        yield _record(outline, submission, rubrics, submission.student in marked_late)
+    return RecordReader(gradebook, outline).of(chosen)
 
 
 def status_of(score: float, max_score: float) -> Status:

@@ -12,12 +12,12 @@ import sqlalchemy as sql
 from nbgrader.converters import Autograde
 from nbgrader.utils import parse_utc
 
-from autograder.console import warn, with_progress
+from autograder.console import progress_bar, warn
 from autograder.course.folder import Course
 from autograder.errors import CourseError
 from autograder.gradebook.database import TABLES, Gradebook
 from autograder.gradebook.lateness import Lateness
-from autograder.gradebook.records import read_records
+from autograder.gradebook.records import RecordReader
 from autograder.gradebook.stored import BATCH, StoredSubmission, graded_students, in_batches, load
 from autograder.gradebook.storing import Result, is_current, store
 from autograder.grading.autograded import Autograded
@@ -34,6 +34,7 @@ from autograder.reports.feedback import write_feedback
 
 StartWorkers = Callable[[Plan, int], AbstractContextManager[Workers]]
 _SECONDS_BETWEEN_COMMITS = 2
+_BYTES_READ_AHEAD = 2**24
 
 
 @dataclass
@@ -43,6 +44,7 @@ class _Job:
     timestamp: bytes | None
     submitted_at: datetime | None
     fingerprints: dict[str, str]
+    size: int  # in bytes
 
 
 def grade_class(course: Course, assignment: str, start_workers: StartWorkers) -> None:
@@ -62,6 +64,8 @@ class _ClassRun:
         self.autograded = Autograded(self.course, self.converter, self.plan)
         self.log = FaultLog(self.course, assignment)
         self.owners = Owners(gradebook, self.outline) if self.outline.kit else None
+        self.records = RecordReader(gradebook, self.outline)
+        self.summary = Summary(self.outline.name)
         self.graded: set[str] = set()
         self.moves: list[str] = []
 
@@ -72,24 +76,20 @@ class _ClassRun:
             self.plan = workers.plan
             for notice in self.plan.notices:
                 warn(notice)
-            self._store_all(self._graded(workers, self._jobs(students)))
+            self._grade_all(workers, students)
             if self.owners:  # who used whose id is known only now
                 moves, changed = list(self.moves), self.owners.settle()
                 if again := [one for one in students if one in changed]:
-                    self._store_all(self._graded(workers, self._jobs(again)))
+                    self._grade_all(workers, again)
                 self.moves = moves
-        summary = Summary(self.outline.name, len(self.graded), self.moves)
-        for record in read_records(self.gradebook, self.outline, students):
-            with self.log.going_on(record.student):
-                write_feedback(self.course, self.outline, record, is_new=record.student in self.graded)
-            summary.add(record)
-        summary.tell()
+        self._hand_back([one for one in students if one not in self.graded])
+        self.summary.tell(len(self.graded), self.moves)
         self.log.tell()
         if unknown:
             raise CourseError(
                 f"Autograde.create_student is off, and these are not students: {', '.join(unknown)}."
             )
-        if self.log.faults and not summary.has_marked_work:
+        if self.log.faults and not self.summary.has_marked_work:
             raise CourseError(f"No work could be graded: {next(iter(self.log.faults.values()))}")
 
     def _students(self) -> tuple[list[str], list[str]]:
@@ -114,50 +114,56 @@ class _ClassRun:
             known = set(connection.scalars(sql.select(TABLES["student"].c.id)))
         return [one for one in students if one in known], [one for one in students if one not in known]
 
-    def _jobs(self, students: list[str]) -> Iterator[tuple[_Job, Work]]:
-        """The submissions that are not up to date. Each is read only when a worker is nearly free."""
-        progress = with_progress(students, f"Grading {self.outline.name}")
+    def _grade_all(self, workers: Workers, students: list[str]) -> None:
+        with progress_bar(f"Grading {self.outline.name}", len(students)) as advance:
+            self._store_all(self._graded(workers, self._jobs(students, advance)), advance)
+
+    def _jobs(self, students: list[str], passed_over: Callable[[], None]) -> Iterator[tuple[_Job, Work]]:
+        """The submissions that are not up to date. Each is read only when it is asked for."""
         for batch in in_batches(students):
             with self.gradebook.engine.connect() as connection:
                 stored = load(connection, self.outline, batch)
-            for student, _ in zip(batch, progress, strict=False):
-                work = self._read(student)
-                if not work.files and not work.problem and student not in stored:
-                    warn(f"{student}'s folder is empty, so there is nothing to mark.")
-                elif self.converter.force or not self._is_up_to_date(stored.get(student), work):
-                    if self.converter.pre_convert_hook:
-                        self._run_hook(self.converter.pre_convert_hook, student)
-                        work = self._read(student)
-                    yield (
-                        _Job(
-                            student,
-                            work.digest,
-                            work.files.get(TIMESTAMP),
-                            _submitted_at(work),
-                            self.plan.fingerprints(work),
-                        ),
-                        work,
-                    )
-        next(progress, None)
+            for student in batch:
+                if job := self._job(student, stored.get(student)):
+                    yield job
+                else:
+                    passed_over()
+
+    def _job(self, student: str, stored: StoredSubmission | None) -> tuple[_Job, Work] | None:
+        work = self._read(student)
+        if not work.files and not work.problem and stored is None:
+            warn(f"{student}'s folder is empty, so there is nothing to mark.")
+            return None
+        if not self.converter.force and self._is_up_to_date(stored, work):
+            return None
+        if self.converter.pre_convert_hook:
+            self._run_hook(self.converter.pre_convert_hook, student)
+            work = self._read(student)
+        timestamp, size = work.files.get(TIMESTAMP), sum(map(len, work.files.values()))
+        job = _Job(student, work.digest, timestamp, _submitted_at(work), self.plan.fingerprints(work), size)
+        return job, work
 
     def _read(self, student: str) -> Work:
         work = read_folder(self.course.folder("submitted", self.outline.name, student), self.plan.ignore)
         return replace(work, owner=self.owners.of(student)) if self.owners else work
 
     def _is_up_to_date(self, stored: StoredSubmission | None, work: Work) -> bool:
+        if stored is None:
+            return False
         fingerprints = self.plan.fingerprints(work)
-        return (
-            stored is not None
-            and all(
-                is_current(stored, notebook, fingerprints[notebook.name]) for notebook in self.plan.notebooks
-            )
-            and self.autograded.exists(stored.student, work.files)
-        )
+        is_marked = all(is_current(stored, one, fingerprints[one.name]) for one in self.plan.notebooks)
+        return is_marked and self.autograded.exists(stored.student, work.files)
 
     def _graded(self, workers: Workers, jobs: Iterator[tuple[_Job, Work]]) -> Iterator[tuple[_Job, Graded]]:
         waiting: dict[Future[Graded], _Job] = {}
+
+        def has_room() -> bool:
+            """Small submissions are soon done, so workers need a stock that lasts through a commit."""
+            are_small = sum(job.size for job in waiting.values()) < _BYTES_READ_AHEAD
+            return len(waiting) < 2 * workers.count + BATCH * are_small
+
         while True:
-            while len(waiting) < 2 * workers.count and (job := next(jobs, None)):
+            while has_room() and (job := next(jobs, None)):
                 waiting[workers.submit(job[1])] = job[0]
             if not waiting:
                 return
@@ -165,7 +171,7 @@ class _ClassRun:
                 error = future.exception()
                 yield waiting.pop(future), faulted(self.plan, error) if error else future.result()
 
-    def _store_all(self, finished: Iterator[tuple[_Job, Graded]]) -> None:
+    def _store_all(self, finished: Iterator[tuple[_Job, Graded]], advance: Callable[[], None]) -> None:
         """Files first, marks second: after a kill between the two, the old fingerprint asks for a new run."""
         batch: list[Result] = []
         last_commit = time.monotonic()
@@ -176,6 +182,7 @@ class _ClassRun:
                 self.autograded.write(job.student, graded, job.timestamp)
             fingerprints = {} if job.student in self.log.faults else job.fingerprints
             batch.append(Result(job.student, job.submitted_at, job.digest, graded.marked, fingerprints))
+            advance()
             if len(batch) == BATCH or time.monotonic() - last_commit > _SECONDS_BETWEEN_COMMITS:
                 self._commit(batch)
                 batch, last_commit = [], time.monotonic()
@@ -190,6 +197,13 @@ class _ClassRun:
                 raise
             for result in batch:
                 self._commit_alone(result)
+        self._hand_back([result.student for result in batch if result.student in self.graded])
+
+    def _hand_back(self, students: list[str]) -> None:
+        for record in self.records.of(students):
+            with self.log.going_on(record.student):
+                write_feedback(self.course, self.outline, record, is_new=record.student in self.graded)
+            self.summary.add(record)
 
     def _commit_alone(self, result: Result) -> None:
         """Marks that cannot be stored give way to reviews, so that older ones do not stand in silence."""

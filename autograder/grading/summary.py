@@ -1,44 +1,57 @@
 """What `course grade` says when it has finished."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from autograder.console import say, warn
 from autograder.gradebook.marks import BY_HAND, Record, some_of
 
 
+class _Standing(NamedTuple):
+    is_late: bool
+    has_answers_to_mark: bool
+    has_marks: bool
+    causes_of_review: list[str]
+    warnings: list[str]
+
+
 class Summary:
-    def __init__(self, assignment: str, graded: int, moves: list[str]) -> None:
-        self._assignment, self._graded, self._moves = assignment, graded, moves
-        self._students = self._late = self._by_hand = 0
-        self.has_marked_work = False
-        self._reviews: list[str] = []
-        self._warnings: dict[str, list[str]] = defaultdict(list)
+    def __init__(self, assignment: str) -> None:
+        self._assignment = assignment
+        self._standings: dict[str, _Standing] = {}
 
     def add(self, record: Record) -> None:
-        self._students += 1
-        self._late += record.seconds_late > 0
-        by_hand = any(mark.verdict.message == BY_HAND for mark in record.open_reviews)
-        self.has_marked_work |= len(record.open_reviews) < len(record.marks) or by_hand
-        self._by_hand += by_hand
-        self._reviews += [f"{record.student}: {cause}" for cause in record.causes_of_review]
-        for warning in (*record.warnings, *record.doubts):
-            self._warnings[warning].append(record.student)
+        """A student's later record replaces an earlier one."""
+        self._standings[record.student] = _Standing(
+            record.seconds_late > 0,
+            any(mark.verdict.message == BY_HAND for mark in record.open_reviews),
+            len(record.open_reviews) < len(record.marks),
+            list(record.causes_of_review),
+            [*record.warnings, *record.doubts],
+        )
 
-    def tell(self) -> None:
-        for warning, students in self._warnings.items():
+    @property
+    def has_marked_work(self) -> bool:
+        return any(one.has_marks or one.has_answers_to_mark for one in self._standings.values())
+
+    def tell(self, graded: int, moves: list[str]) -> None:
+        warned, reviews = defaultdict(list), []
+        for student, standing in sorted(self._standings.items()):
+            reviews += [f"{student}: {cause}" for cause in standing.causes_of_review]
+            for warning in standing.warnings:
+                warned[warning].append(student)
+        for warning, students in warned.items():
             warn(f"{some_of(students)}: {warning}")
-        for heading, lines in (
-            ("Marks that moved", sorted(self._moves)),
-            ("A person must review", self._reviews),
-        ):
+        for heading, lines in (("Marks that moved", sorted(moves)), ("A person must review", reviews)):
             if lines:
                 say("\n  ".join([f"{heading}:", *lines]))
+        by_hand = sum(one.has_answers_to_mark for one in self._standings.values())
         counts = [
-            (self._students - self._graded, "already up to date"),
-            (self._late, "late"),
-            (self._by_hand, "with answers to mark by hand"),
+            (len(self._standings) - graded, "already up to date"),
+            (sum(one.is_late for one in self._standings.values()), "late"),
+            (by_hand, "with answers to mark by hand"),
         ]
         rest = "".join(f", {count} {words}" for count, words in counts if count)
-        say(f"{self._assignment}: {self._graded} graded{rest}.", "bold")
-        if self._by_hand or self._reviews:
+        say(f"{self._assignment}: {graded} graded{rest}.", "bold")
+        if by_hand or reviews:
             say(f"Next: course mark {self._assignment}")

@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 
 from autograder.notebooks.ipynb import storable
@@ -32,7 +33,7 @@ class Work:
     problem: str | None = None  # why a person must look at all of it
     owner: Owner | None = None  # only where students have variants
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return digest_of(self.files) + (self.problem or "")
 

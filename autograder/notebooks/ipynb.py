@@ -65,7 +65,7 @@ def grade_id_of(cell: Json) -> str:
 
 def storable(text: str) -> str:
     """Without NUL, and with a question mark for half an emoji or a file name's undecodable byte."""
-    return text.encode(errors="replace").decode().replace("\0", "")
+    return (text if text.isascii() else text.encode(errors="replace").decode()).replace("\0", "")
 
 
 def _parsed(text: str) -> Any:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from autograder.notebooks import sources
@@ -48,19 +49,23 @@ class Place:
 
     def is_blank(self, source: str) -> bool:
         """Whether `source` adds nothing to this answer's stub."""
-        stub = self.source
-        if self.language == "python":
-            source, stub = sources.without_comments(source), sources.without_comments(stub)
-        added = sources.lines(source) - sources.lines(stub) - _NO_WORK
+        added = self._lines_of(source) - self._lines_of_stub - _NO_WORK
         if self.magic:  # a comment is no work, unless it completes a line of the stub
-            prompts = tuple(sources.lines(stub.partition("\n")[2]))
+            prompts = tuple(sources.lines(self.source.partition("\n")[2]))
             return all(line.startswith("%") and not line.startswith(prompts) for line in added)
         return not added
+
+    def _lines_of(self, source: str) -> set[str]:
+        return sources.lines(sources.without_comments(source) if self.language == "python" else source)
+
+    @cached_property
+    def _lines_of_stub(self) -> set[str]:
+        return self._lines_of(self.source)
 
     def is_named_by(self, cell: "Cell") -> bool:
         """Whether the cell says that it is this answer, by a name that it defines or by its magic."""
         if self.magic:
-            return (self.magic, self.grade_id) in sources.CELL_MAGIC.findall(cell.source)
+            return (self.magic, self.grade_id) in cell.magics
         code = cell.code
         return any(name in code for name in self.names) and bool(self.names & sources.bindings(code))
 
@@ -91,9 +96,13 @@ class Cell:
     place: Place | None = None
     saved: Json = field(default_factory=dict)  # the id, metadata and outputs; a part has none
 
-    @property
+    @cached_property
     def code(self) -> str:
         return self.source if self.kind == "code" else sources.unfenced(self.source)
+
+    @cached_property
+    def magics(self) -> list[tuple[str, str]]:
+        return sources.CELL_MAGIC.findall(self.source)
 
 
 def places_of(master: Json) -> list[Place]:

@@ -1,6 +1,5 @@
 """Writing a new, valid notebook from a match. Nothing is decided here."""
 
-import copy
 import re
 from collections.abc import Iterator
 from itertools import count
@@ -23,7 +22,7 @@ def _written(cell: Cell) -> Json:
     metadata = {key: value for key, value in saved.get("metadata", {}).items() if key != "nbgrader"}
     if place and place.grade_id:
         # A tag such as skip-execution must not outlive the restoration of a test.
-        metadata = (metadata if place.is_answer else {}) | copy.deepcopy(place.released["metadata"])
+        metadata = (metadata if place.is_answer else {}) | place.released["metadata"]
     written = {"cell_type": cell.kind, "metadata": metadata, "source": cell.source}
     if cell.kind == "code":
         return written | {
