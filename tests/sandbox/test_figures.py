@@ -13,6 +13,13 @@ FIGURES = [
     "plt.plot(x); plt.annotate('far', (1, 1), (30, 9), arrowprops={}); plt.axis('equal')",
     "plt.figure(layout='constrained'); plt.imshow(np.outer(x, x)); plt.colorbar()",
     "plt.figure().add_subplot(projection='3d').plot(x, x, x)",
+    "plt.plot(x); plt.title('a long title that wraps ' * 6, wrap=True); plt.minorticks_on(); plt.grid()",
+    "plt.bar(list('abc'), [1, 2, 3]); plt.xticks(rotation=60, ha='right'); plt.ylabel(r'$\\alpha$')",
+    "plt.plot(np.datetime64('2020-01-01') + np.arange(20) * 9, x + 1e6); plt.gcf().autofmt_xdate()",
+    # What was worked out for the first picture must not outlive it.
+    "f, a = plt.subplots(); a.plot(x); a.set_title('t'); display(f, clear=True)\n"
+    "a.set_xlim(0, 900); a.set_title('t', size=30)\n"
+    "from IPython.display import clear_output; clear_output()",
     "%config InlineBackend.print_figure_kwargs = {'bbox_inches': None}\nplt.plot(x)",
 ]
 

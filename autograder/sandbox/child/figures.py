@@ -1,11 +1,15 @@
 """Shows a figure after drawing it once, where Jupyter draws it up to three times. The picture is the same."""
 
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 from matplotlib import axis, collections, legend, lines, offsetbox, patches, spines, text
 from matplotlib._pylab_helpers import Gcf
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -28,9 +32,10 @@ def draw_only_once(shell: Any) -> None:
     def cropped(figure: Figure) -> Any:
         """To crop a figure, Matplotlib would draw it once more, only to measure it."""
         padding = mpl.rcParams["savefig.pad_inches"]
-        if not _is_measurable(figure) or padding == "layout":
+        if not (artists := _measurable_artists(figure)) or padding == "layout":
             return as_png(figure)
-        return as_png(figure, bbox_inches=figure.get_tightbbox().padded(padding))
+        with _laid_out_once(artists):
+            return as_png(figure, bbox_inches=figure.get_tightbbox().padded(padding))
 
     formatter.for_type(Figure, cropped)
 
@@ -38,18 +43,50 @@ def draw_only_once(shell: Any) -> None:
 def _redraw_if_it_matters() -> None:
     """Each drawing moves a constrained layout a little, for one."""
     figures = (manager.canvas.figure for manager in Gcf.get_all_fig_managers())
-    if plt.isinteractive() and not all(map(_is_measurable, figures)):
+    if plt.isinteractive() and not all(map(_measurable_artists, figures)):
         Gcf.draw_all()
 
 
-def _is_measurable(figure: Figure) -> bool:
-    return (
-        bool(figure.axes)
+def _measurable_artists(figure: Figure) -> list[Artist]:
+    """All that is in the figure, or nothing if only drawing it would show its extent."""
+    is_plain = (
+        figure.axes
         and figure.get_layout_engine() is None
         and not figure.legends
         and all(axes.get_aspect() == "auto" and axes.get_box_aspect() is None for axes in figure.axes)
-        and all(type(artist) in _MEASURABLE and not _fills_its_box(artist) for artist in figure.findobj())
     )
+    artists = figure.findobj() if is_plain else []
+    return artists if all(type(one) in _MEASURABLE and not _fills_its_box(one) for one in artists) else []
+
+
+@contextmanager
+def _laid_out_once(artists: list[Artist]) -> Iterator[None]:
+    """Measuring and drawing would choose each axis's ticks eight times, and set each label five times."""
+    remembered: list[tuple[Artist, str, Callable[..., Any]]] = []
+    for one in artists:
+        if isinstance(one, axis.Axis) and (choose := getattr(one, "_update_ticks", None)):
+            remembered.append((one, "_update_ticks", functools.cache(choose)))
+        elif isinstance(one, text.Text) and not (one.get_wrap() or one.get_transform_rotates_text()):
+            remembered.append((one, "_get_layout", _remembered_layout(one)))
+    for artist, method, stand_in in remembered:
+        vars(artist)[method] = stand_in
+    try:
+        yield
+    finally:
+        for artist, method, _ in remembered:
+            vars(artist).pop(method, None)
+
+
+def _remembered_layout(label: Any) -> Callable[[Any], Any]:
+    """A label's shape does not depend on its place, but its words may be filled in while it is measured."""
+    layouts = {}
+
+    def layout(renderer: Any) -> Any:
+        if (key := (label.get_text(), label.figure.dpi)) not in layouts:
+            layouts[key] = type(label)._get_layout(label, renderer)
+        return layouts[key]
+
+    return layout
 
 
 def _fills_its_box(artist: object) -> bool:
