@@ -35,7 +35,10 @@ ON_DEMAND = (
 
 
 def imported_in(code: str) -> set[str]:
-    return recognised(re.findall(r"(?:import|from) ([\w.]+)", code))
+    """`code` may be a notebook's JSON."""
+    parts = re.findall(r"from ([\w.]+) import ([\w, ]+)", code)
+    submodules = [f"{package}.{name}" for package, names in parts for name in re.findall(r"\w+", names)]
+    return recognised([*re.findall(r"(?:import|from) ([\w.]+)", code), *submodules])
 
 
 def recognised(names: list[object]) -> set[str]:

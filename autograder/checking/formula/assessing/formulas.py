@@ -2,6 +2,7 @@
 
 import functools
 import json
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -232,7 +233,8 @@ def close(one: Value, other: Value, floor: float = 0) -> bool:
     if one is None or other is None or one.size != other.size:
         return False
     if not (one.ndim or other.ndim):
-        return bool(abs(one - other) <= _TOLERANCE * abs(other) + floor < np.inf)
+        one, other = float(one), float(other)
+        return bool(abs(one - other) <= _TOLERANCE * abs(other) + floor < math.inf)
     other = other.ravel()
     return bool(abs(one.ravel() - other).max() <= _TOLERANCE * abs(other).max() + floor < np.inf)
 
@@ -263,11 +265,11 @@ def differ_by_a_factor(one: Series, other: Series) -> bool:
 
 def in_step(one: Series, other: Series) -> bool:
     """Whether one is the other times a constant, plus a constant. It takes three samples to tell."""
-    ours, theirs = ([series(sample).ravel() for sample in range(3)] for series in (one, other))
-    if ours[0].size == theirs[0].size == 1:
-        ours, theirs = ([value[0] for value in values] for values in (ours, theirs))
-    first, *others = ((ours[i] - ours[i - 1]) / (theirs[i] - theirs[i - 1]) for i in range(3))
-    return all(close(ratio / first, first**0) for ratio in others)
+    ours, theirs = [one(0), one(1), one(2)], [other(0), other(1), other(2)]
+    if ours[0].ndim or theirs[0].ndim:
+        ours, theirs = ([value.ravel() for value in values] for values in (ours, theirs))
+    first, second, third = ((ours[i] - ours[i - 1]) / (theirs[i] - theirs[i - 1]) for i in range(3))
+    return close(second / first, first**0) and close(third / first, first**0)
 
 
 def reaches(series: Series, step: Step) -> bool:

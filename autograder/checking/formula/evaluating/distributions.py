@@ -3,6 +3,7 @@
 Each level of points is finer than the last. An average is trusted once two levels agree.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -80,10 +81,21 @@ def typical(family: str, parameters: list[Value]) -> Value:
 def _normal_points(mean: Value, covariance: Value, level: int) -> Points:
     root: Any = algebra.power(covariance, np.float64(0.5))
     if not mean.ndim and not root.ndim:
-        nodes, weights = np.polynomial.hermite_e.hermegauss((2, 3, 24, 40)[level])
-        return list(zip(mean + root * nodes, weights / weights.sum(), strict=True))
-    # Two points on each of n random axes are exact for cubics.
+        nodes, weights = _hermite_points(level)
+        return list(zip(mean + root * nodes, weights, strict=True))
     n = len(root if root.ndim else mean)
-    axes = np.linalg.qr(np.random.default_rng(level).normal(size=(n, n)))[0] * np.sqrt(n)
+    axes = _random_axes(n, level)
     offsets = [algebra.multiply([root, as_value(axis)]) for axis in [*axes, *-axes]]
     return [(algebra.add(mean, offset), 0.5 / n) for offset in offsets]
+
+
+@functools.cache
+def _hermite_points(level: int) -> tuple[Value, Value]:
+    nodes, weights = np.polynomial.hermite_e.hermegauss((2, 3, 24, 40)[level])
+    return nodes, weights / weights.sum()
+
+
+@functools.lru_cache(maxsize=64)
+def _random_axes(n: int, level: int) -> Value:
+    """Two points on each of them are exact for cubics."""
+    return np.linalg.qr(np.random.default_rng(level).normal(size=(n, n)))[0] * np.sqrt(n)

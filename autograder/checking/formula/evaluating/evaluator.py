@@ -268,10 +268,11 @@ class LineEvaluator(Evaluator):
         if tree.kind == "apply" and tree.text.endswith("'"):
             self.met.add("operation")
             self.implicit += 1
-        is_a_part = tree.args or tree.text in self.names.definitions
-        if is_a_part and not (self.in_progress or self.held or self.nudges):
+        is_as_written = not (self.in_progress or self.held or self.nudges)
+        if is_as_written and (tree.args or tree.text in self.names.definitions):
             self.parts.setdefault(tree, {})[tuple(bound.get(index, 0) for index in sorted(tree.free))] = value
-            self.implicit_parts |= {tree} if self.implicit > before else set()
+            if self.implicit > before:
+                self.implicit_parts.add(tree)
         return value
 
     def constant(self) -> Value:
@@ -316,6 +317,8 @@ class LineEvaluator(Evaluator):
 
     def chosen_law(self, key: str, laws: list[Chain]) -> Chain:
         """A name may have several laws, as one with a prior and a posterior has. A condition tells which."""
+        if len(laws) == 1:
+            return laws[0]
         conditions = (
             {token.text for part in split(subject_of(law), "BAR")[1:] for token in part} for law in laws
         )
@@ -339,9 +342,10 @@ class LineEvaluator(Evaluator):
     def symbol(self, key: str) -> Value:
         self.symbols.add(key)
         self.met.add("variable" if key == self.table["variable"] else "symbol")
-        self.met |= {"data"} if key in self.table["random"] and key not in self.answer.model.laws else set()
         if laws := self.answer.model.laws.get(key):
             self.random.setdefault(key, self.chosen_law(key, laws))
+        elif key in self.table["random"]:
+            self.met.add("data")
         if key in self.held:
             return self.held[key]
         if key in self.table["fixed"] or key == self.table["variable"] or key in self.table["sizes"]:

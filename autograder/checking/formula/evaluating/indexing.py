@@ -26,6 +26,8 @@ def position(scope: Scope, part: str, bound: Bound) -> int:
 
 def entry(scope: Scope, tree: Node, bound: Bound) -> Value:
     whole = scope.indexed(tree.args[0], bound)
+    if len(tree.parts) == 1 and is_vector(whole) and 0 <= bound.get(tree.parts[0], -1) < whole.size:
+        return np.float64(whole.item(bound[tree.parts[0]]))  # by far the commonest, as in each term of a sum
     at = tuple(slice(None) if part in (":", ".") else position(scope, part, bound) for part in tree.parts)
     if not whole.ndim and tree.args[0].kind == "name":
         return scope.entry_of_a_number(tree.args[0].text, whole, at)
