@@ -1,8 +1,5 @@
 """The `course` command. Each subcommand imports what it needs, so that --help answers at once."""
 
-import atexit
-import gc
-import os
 import sys
 from pathlib import Path
 from typing import IO, Any
@@ -10,6 +7,7 @@ from typing import IO, Any
 import click
 
 from autograder.errors import CourseError, UsageError
+from autograder.startup import hasten
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -47,14 +45,7 @@ def main() -> None:
 
     Start with `course demo`. The commands after `new` run in a course folder.
     """
-    # jsonschema tries this optional package, which builds a parser for two seconds to check IRIs.
-    # No notebook schema has one.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    # Most objects come from imports and last for good. Searching them for garbage takes half a second.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-    # Exercises use small matrices, so more threads would only spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    hasten()
 
 
 @main.command()

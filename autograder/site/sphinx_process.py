@@ -4,10 +4,13 @@ import json
 import sys
 from pathlib import Path
 
-from jupyter_book.sphinx import build_sphinx
+from autograder.startup import hasten
 
 
 def main(book: str, html: str, settings: str) -> int:
+    hasten()
+    from jupyter_book.sphinx import build_sphinx
+
     result = build_sphinx(
         Path(book),
         Path(html),

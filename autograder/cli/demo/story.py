@@ -2,17 +2,22 @@
 
 import random
 import shutil
+import subprocess
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from autograder.cli import commands
 from autograder.cli.demo import simulated_lms
-from autograder.console import say, warn
+from autograder.console import console, say, warn
 from autograder.course.declarations import assignment_names
 from autograder.course.folder import Course
 from autograder.course.private import PRIVATE_FOLDER
 from autograder.course.template import new_course
 from autograder.course.variants import BY_STUDENT
+from autograder.errors import CourseError
 from autograder.files import write_atomically
 from autograder.gradebook.database import Gradebook
 from autograder.gradebook.outline import read_outline
@@ -50,27 +55,13 @@ def run_demo(folder: Path) -> None:
         generate(course, name)
     _step(f"course generate {with_variants} --edition {_EDITION} --per-student --roster lms/{roster.name}")
     generate(course, with_variants, _EDITION, per_student=True, roster=commands.people_on(roster))
-    if problem := confinement_problem():
-        warn(f"Grading unconfined, since {problem}. The demo runs only its own code.")
-    for name in names:
-        download = lms / f"{name}-submissions.zip"
-        write_atomically(download, simulated_lms.submissions_zip(course, name))
-        _step(f"course collect {name} lms/{download.name} --roster lms/{roster.name}")
-        commands.collect(course, name, download, roster)
-        _step(f"course grade {name}")
-        grade(name, root=course.root, confined=not problem)
-        _step(f"course mark {name}")
-        _mark_by_hand(course, name)
-        _step(f"course report {name}")
-        commands.report(course, name)
-        _step(f"course export {name} --to canvas --roster lms/upload.csv -o lms/upload.csv")
-        write_atomically(
-            upload, commands.export(course, name, "canvas", upload, None, lms / f"{name}-feedback.zip")
-        )
     shown = names[len(names) > 1]
-    _leave_some_to_mark(course, shown)
-    _step("course book")
-    site = commands.book(course)
+    with _book_built_meanwhile(course):
+        if problem := confinement_problem():
+            warn(f"Grading unconfined, since {problem}. The demo runs only its own code.")
+        for name in names:
+            _from_download_to_marks(course, name, roster, upload, confined=not problem)
+        _leave_some_to_mark(course, shown)
     with Gradebook(course) as gradebook:
         page = feedback_page(course, read_outline(gradebook, shown), course.submitters(shown)[0])
     print(f"""
@@ -80,10 +71,44 @@ Open these. The class of {simulated_lms.CLASS_SIZE} is simulated.
   A student's feedback   {page}
   The class report       {course.root / "reports" / f"{shown}.html"}
   The marks for Canvas   {upload}
-  The book               {site / "index.html"}
+  The book               {course.root / "book/_build/html/index.html"}
 Two more need a server. In {course.root}, run:
   course mark {shown:<10} Some answers are left for you to mark
   course book --serve    The book, with its sliders working""")
+
+
+def _from_download_to_marks(course: Course, name: str, roster: Path, upload: Path, confined: bool) -> None:
+    download, feedback = (roster.with_name(f"{name}-{what}.zip") for what in ("submissions", "feedback"))
+    write_atomically(download, simulated_lms.submissions_zip(course, name))
+    _step(f"course collect {name} lms/{download.name} --roster lms/{roster.name}")
+    commands.collect(course, name, download, roster)
+    _step(f"course grade {name}")
+    grade(name, root=course.root, confined=confined)
+    _step(f"course mark {name}")
+    _mark_by_hand(course, name)
+    _step(f"course report {name}")
+    commands.report(course, name)
+    _step(f"course export {name} --to canvas --roster lms/{upload.name} -o lms/{upload.name}")
+    write_atomically(upload, commands.export(course, name, "canvas", upload, None, feedback))
+
+
+@contextmanager
+def _book_built_meanwhile(course: Course) -> Iterator[None]:
+    """Marking and reporting use one core, so the book gets the rest."""
+    _step("course book &")
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "autograder", "book"]
+    with (
+        TemporaryFile("w+", encoding="utf-8") as said,
+        subprocess.Popen(command, cwd=course.root, stdout=said, stderr=said) as building,
+    ):
+        yield
+        _step("wait")
+        with console.status("Building the book"):
+            building.wait()
+        said.seek(0)
+        if building.returncode:
+            raise CourseError(said.read().strip().removeprefix("Error: "))
+        say(said.read().strip())
 
 
 def _step(command: str) -> None:

@@ -32,7 +32,13 @@ from autograder.site.extension.library_archive import library_archive
 VALUE_ROLE = re.compile(r"\{value\}`([^`]+)`")
 SECONDS_PER_CELL = 120
 # Its output is dropped, and with it Matplotlib's notice that it is building a font cache.
-PRELUDE = "%config InlineBackend.figure_formats = ['svg']\nimport matplotlib.pyplot"
+PRELUDE = """\
+__import__("gc").set_threshold(50_000)  # imports make many objects, and little garbage
+%config InlineBackend.figure_formats = ['svg']
+%matplotlib inline
+import matplotlib.pyplot
+matplotlib.pyplot.uninstall_repl_displayhook()  # it draws each figure for a screen as well
+"""
 
 Outputs = list[NotebookNode]
 logger = logging.getLogger(__name__)
