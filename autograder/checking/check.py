@@ -1,7 +1,7 @@
 """A check is an exercise turned into numbers: all that is needed to judge an answer, and no solution."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -10,6 +10,8 @@ from .verdict import Verdict
 # Verdicts are keyed by the row of marks that they are for. This is the exercise's own row.
 MAIN = ""
 Verdicts = dict[str, Verdict]
+# Calls the student's code on one of a probe's cases. It gives the one value, or none if the call did not end.
+TryCase = Callable[[Any], Sequence[Any]]
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ class Check(ABC):
         `values` has, for each of the probe's cases, the decoded result or a `Raised`. It is None if there is
         no probe, or if the probe's name is not defined.
         """
+
+    def counterexample(self, try_case: TryCase) -> str:
+        """Code that shows a wrong answer failing, for its feedback. Empty if there is none."""
+        return ""
 
     def shown(self, text: str) -> list[str]:
         """Pieces of Markdown that a notebook displays when the answer's cell is run."""

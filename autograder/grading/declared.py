@@ -11,8 +11,14 @@ from autograder.course.settings import EDITION_PATTERN
 from autograder.course.variants import recorded_ids
 from autograder.gradebook.outline import NotebookOutline
 from autograder.grading.cells import by_hand, cell_name, show_run
-from autograder.grading.counterexamples import counterexample
-from autograder.grading.looks import Look, calls_between, look_again, look_at, names_not_found
+from autograder.grading.looks import (
+    Look,
+    calls_between,
+    example_of_failure,
+    look_again,
+    look_at,
+    names_not_found,
+)
 from autograder.grading.running import Running
 from autograder.grading.session import OBSTACLES, Session, Step
 from autograder.grading.strategy import Sitting
@@ -73,7 +79,7 @@ class ByKey:
             look = looks.get(entry.id)
             if entry.public and look and look.can_be_shown_failing and entry.id not in again:
                 found[entry.id][MAIN] = replace(
-                    look.verdict, example=counterexample(sitting.session, entry.public)
+                    look.verdict, example=example_of_failure(sitting.session, entry.public)
                 )
             if entry.check and entry.id not in found:
                 found[entry.id] = entry.check.judge(

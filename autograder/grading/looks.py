@@ -53,9 +53,20 @@ def look_at(session: Session, check: Check) -> Look:
         )
     if not run.defined:
         return Look(check.judge("", None)[MAIN], after, is_defined=False)
-    values = values_of(session, run)
+    values = _values_of(session, run)
     errors = [value.message for value in values if isinstance(value, Raised) and value.type == "NameError"]
     return Look(check.judge("", values)[MAIN], after, names_not_found("\n".join(errors)))
+
+
+def example_of_failure(session: Session, public: Check) -> str:
+    """It is sought after the marking, and so can move no mark."""
+
+    def try_case(case: Any) -> list[Any]:
+        assert public.probe
+        run = session.call(public.probe.name, [case])
+        return _values_of(session, run) if run.ending == "finished" else []
+
+    return public.counterexample(try_case)
 
 
 def names_not_found(messages: str) -> frozenset[str]:
@@ -63,7 +74,7 @@ def names_not_found(messages: str) -> frozenset[str]:
     return frozenset(re.findall(r"name '(\w+)'", messages))
 
 
-def values_of(session: Session, run: CallRun) -> list[Any]:
+def _values_of(session: Session, run: CallRun) -> list[Any]:
     """For each case, what the code returned, or a `Raised`."""
     values = []
     for outcome in run.outcomes:

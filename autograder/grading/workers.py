@@ -42,7 +42,7 @@ def local_workers(sandbox: Sandbox, plan: Plan, class_size: int, jobs: int | Non
         else:
             pool = ThreadPoolExecutor(count)
             stack.callback(pool.shutdown, wait=False, cancel_futures=True)
-            submit = partial(pool.submit, grade)
+            submit = partial(pool.submit, grade)  # type: ignore[call-arg]  # the work comes later
         try:
             yield Workers(plan, count, submit)
         except BrokenExecutor:

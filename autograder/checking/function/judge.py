@@ -30,7 +30,22 @@ def judge_values(suite: Suite, values: Sequence[Any]) -> Verdict:
         if all(_is_stub(suite, outcome) for outcome in outcomes):
             still = "still raises NotImplementedError" if values[0].function else "is as you got it"
             return Verdict("blank", 0.0, suite.points, f"Not written yet: `{suite.function}` {still}.")
+        if suite.noun == "variable" and (advice := _how_to_write_it(values[0])):
+            return Verdict("review", None, suite.points, advice)
         return _verdict_on_wrong(suite, outcomes, right)
+
+
+def _how_to_write_it(value: Any) -> str:
+    """For a value in which a person would see a number, perhaps the right one. Empty for any other."""
+    if isinstance(value, str) and re.search(r"\d", value):
+        return "It is text. Give the number alone, with no unit and no quotation marks."
+    if isinstance(value, list) and len(value) > 1 and type(value[0]) is int and all(map(_is_real, value)):
+        return "Python reads a comma as the end of a number. Write a decimal point, and no other separator."
+    return ""
+
+
+def _is_real(value: Any) -> bool:
+    return isinstance(value, int | float)
 
 
 def score_of(suite: Suite, value_on: Callable[[Case], Any]) -> float:

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Any, Self
 
 from ..calling import scripted
-from ..check import MAIN, Check, Probe, Verdicts
+from ..check import MAIN, Check, Probe, TryCase, Verdicts
+from .counterexamples import counterexample
 from .failures import FAILURE_HINTS
 from .judge import judge_values, not_defined
 from .structures import Anything
@@ -35,6 +36,9 @@ class FunctionCheck(Check):
 
     def judge(self, text: str, values: Sequence[Any] | None) -> Verdicts:
         return {MAIN: not_defined(self.suite) if values is None else judge_values(self.suite, values)}
+
+    def counterexample(self, try_case: TryCase) -> str:
+        return "" if self.probe.is_variable else counterexample(self.suite, try_case)
 
     def withheld(self) -> Self:
         """The inputs stay, so that code which does not run is still caught."""

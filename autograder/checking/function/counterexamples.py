@@ -5,33 +5,27 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking.calling import parts_of_call
-from autograder.checking.check import Check
-from autograder.checking.frames import Table
-from autograder.checking.function.diagnose import accepted
-from autograder.checking.function.suite import Case, Suite, as_outcome
-from autograder.checking.function.suite_check import FunctionCheck
-from autograder.checking.plain import Opaque, Raised, decode
-from autograder.grading.looks import values_of
-from autograder.grading.session import Session
+from ..calling import parts_of_call, scripted
+from ..check import TryCase
+from ..frames import Table
+from ..plain import Opaque, Raised, decode
+from .diagnose import accepted
+from .suite import Case, Suite, as_outcome
 
 _MOST_CHARACTERS = 1200  # of one value, and of a script that tries the code
 _MOST_ENTRIES = 40  # of an array that is written in full
 _CASES_TRIED = 8
 
 
-def counterexample(session: Session, public: Check) -> str:
-    """Empty if the smallest public cases all pass. It runs after the marking, and so can move no mark."""
-    if not isinstance(public, FunctionCheck) or public.probe.is_variable:
-        return ""
-    suite = public.suite
+def counterexample(suite: Suite, try_case: TryCase) -> str:
+    """Empty if the smallest cases all pass."""
     if suite.script and (suite.script["variables"] or len(suite.script["code"]) > _MOST_CHARACTERS):
         return ""  # a student could not run what would be shown
     for index in _smallest_first(suite)[:_CASES_TRIED]:
-        run = session.call(public.probe.name, [public.probe.cases[index]])
-        if run.ending != "finished" or not run.defined:
+        case = suite.cases[index]
+        if not (values := try_case(scripted(suite.script, case.arguments))):
             break
-        case, (value,) = suite.cases[index], values_of(session, run)
+        (value,) = values
         with np.errstate(all="ignore"):
             if not all(accepted(case.targets, as_outcome(value, case.targets))):
                 return f"{_call(suite, case)}\n{textwrap.indent(_outcome(suite, value), '# ')}"
