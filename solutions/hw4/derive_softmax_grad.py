@@ -184,6 +184,7 @@ def derive_softmax_grad(form: Form) -> Derivation:
         steps=model.fill_each(
             r"\sum_k <share_k> <logit_k>",
             rf"\nabla \log {TOTAL}",
+            r"\frac{\partial L}{\partial \mu_k}",
             r"\frac{\partial \mu_k}{\partial a_j}",
             r"\frac{\partial \log \mu_k}{\partial a_j}",
             r"\frac{\partial \mu_k}{\partial a_k}",

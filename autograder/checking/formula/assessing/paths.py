@@ -11,7 +11,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..evaluating.algebra import Value
+from ..evaluating.algebra import Value, is_square
 from ..evaluating.names import is_probability
 from ..evaluating.trees import nodes_of
 from ..extracting.chains import Chain, Side
@@ -107,7 +107,8 @@ class Path:
 
     @property
     def is_begun(self) -> bool:
-        return _count(self.before) > 0 or _count(self.after) > 1 or any(one.is_calculus for one in self.after)
+        is_begun_after = _count(self.after) > 1 or any(one.is_calculus or one.is_last for one in self.after)
+        return _count(self.before) > 0 or is_begun_after
 
     @property
     def is_attempted(self) -> bool:
@@ -241,7 +242,10 @@ class Path:
         return is_among(formula.value, self.in_result) or self.is_in_result(formula)
 
     def shows_its_origin(self, side: Side, formula: Formula) -> bool:
-        """Whether it still has something that the result has lost: cases, normalisers, powers or a part."""
+        """Whether it still has something that the result has lost: cases, normalisers, powers or a part.
+
+        The part may come from an earlier line, or be a Jacobian, which the chain rule then sums away.
+        """
         if any(one.text == "iszero" for one in side.tokens):
             return all(one.text != "iszero" for one in self.result_tokens)
         if (
@@ -255,6 +259,10 @@ class Path:
                 return True
         lost = [value for value in formula.all_values() if not is_among(value, self.in_result)]
         if any(some and all(is_among(one, lost) for one in some) for some in self.formulas.stated.powers):
+            return True
+        outcomes = [step["values"][0] for step in self.answer.steps if step["is_worked_out"]]
+        jacobians = [one for one in outcomes if is_square(one) and one.size > self.answer.target.size]
+        if any(is_among(one, jacobians) for one in lost):
             return True
         earlier = [value for one in self.sources for value in one.all_values() if value.size > 1]
         return any(is_among(one, earlier) and not is_among(one, self.formulas.stated.parts) for one in lost)

@@ -85,6 +85,8 @@ def _slope(scope: Scope, name: Node, entry: Value, operand: Node, bound: Bound) 
 def differential(scope: Scope, tree: Node, bound: Bound) -> Value:
     """The rate at which the operand changes as the variable moves in one fixed direction."""
     scope.reading.guess = "a d is read as a differential"
+    if _root(tree.args[0]).text != scope.table["variable"]:  # whose own differential is only a direction
+        scope.met.add("operation")
     scope.value(tree.args[0], bound)  # so that its parts are seen
     return _rate(scope, tree.args[0], bound)
 
