@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from autograder.course.declarations import assignment_names
+from autograder.release.loading import load
 from tests.courses import marks, run, solved
 from tests.exercises.corpus import Answer, written
 
@@ -18,7 +20,7 @@ def graded(answers: list[Answer], root: Path) -> list[tuple[Answer, Row]]:
     """Each answer is a student of its own, whose other exercises are the answer key's."""
     run(root.parent, "new", root)
     run(root, "generate")
-    homes = {path.stem: path.parent.name for path in root.glob("solutions/*/*.py")}
+    homes = {one.id: name for name in assignment_names(root) for one in load(root, name).listings}
     for answer in answers:
         home = homes[answer.exercise]
         solved(root, home).answer(**{answer.exercise: answer.code}).hand_in(root, answer.name, home)

@@ -83,9 +83,10 @@ def generate(assignment: str | None, edition: str | None, per_student: bool, ros
         edition = None if edition is None else check_edition(edition.strip())
     except ValueError as error:
         raise UsageError(str(error)) from None
-    if roster and not per_student:
-        raise UsageError("--roster is for writing each student's own notebook, so it needs --per-student.")
     course = Course()
+    has_variants = not edition and course.settings.is_per_student(assignment or "")
+    if roster and not (per_student or has_variants):
+        raise UsageError("--roster is for writing each student's own notebook, so it needs --per-student.")
     names = generate(course, assignment, edition, per_student, commands.people_on(roster) if roster else [])
     commands.warn_of_answers_in_the_book(course, names)
     commands.warn_of_local_book(course)

@@ -117,6 +117,9 @@ def _mark_fairly(
             message = f"{doubts[0]} As it was read: {verdict.message}"
             verdicts[item.cell] = Verdict("review", None, item.max_score, message)
     hindrances = [f"The code met {limit}" for limit in sorted(best.session.limits_met) if best.lost_marks]
+    hindrances += [
+        f"An edit to the locked cell {name} was undone" for name in found.undone if best.lost_marks
+    ]
     if any(verdict.status in ("error", "partial") for verdict in verdicts.values()):
         hindrances += best.session.hindrances()
     warnings = [f"{hindrance}, which may have cost marks." for hindrance in hindrances]

@@ -12,7 +12,7 @@ from autograder.repair import Recovered, Recovery
 
 COMMON = ""  # stands for an id: the notebook that is the same for the whole class
 _IS_COMMON = "This is the class's common notebook, and nobody's own variant. It was marked as that."
-_NOT_THEIRS = "This notebook is a variant that someone else has too, so a person will look at it."
+_NOT_THEIRS = "This notebook has an id that another student has or used too, so a person will look at it."
 _OTHER_FORM = "The question above this answer is another variant's."
 _UNKNOWN_FORM = "The notebook does not show which variant this answers."
 _GLANCE = 2**20  # bytes

@@ -87,11 +87,18 @@ class Canvas(Lms):
                 found.append(Column(position, header, title, number, points[position].strip()))
         return found
 
-    def feedback_file(self, return_as: str, page: bytes, notebook: Callable[[], bytes]) -> tuple[str, bytes]:
+    def feedback_file(
+        self, return_as: str, page: bytes, notebook: Callable[[], bytes]
+    ) -> tuple[str, bytes] | None:
         """Canvas shows feedback under the name of the student's own file, so it has to be of that type."""
-        if return_as.lower().endswith(".zip"):
-            return return_as, zip_bytes({"feedback.html": page})
-        return return_as, notebook() if return_as.lower().endswith(".ipynb") else page
+        match return_as.lower().rpartition(".")[2]:
+            case "ipynb":
+                return return_as, notebook()
+            case "zip":
+                return return_as, zip_bytes({"feedback.html": page})
+            case "html" | "htm":
+                return return_as, page
+        return None
 
 
 def _readings(base: str) -> list[_Name]:

@@ -177,4 +177,11 @@ def _take_attendance(
             "The download is anonymous, so who is missing is not known. Once the LMS shows names, download "
             "and collect again: marks and comments will follow."
         )
+    mates = {one.group: one for one in directory.people if one.group and one in present}
+    collection.notes += [
+        f"{one.label} is missing, but {mates[one.group].label} of the same group has handed in. If that is "
+        f"the group's work, collect it from a folder in which it is named {one.group!r}."
+        for one in dict.fromkeys(absent)
+        if one.group in mates
+    ]
     return absent

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from autograder.console import say
+from autograder.console import say, warn
 from autograder.course.ledger import read_ledger
 from autograder.errors import CourseError
 from autograder.files import zip_bytes
@@ -25,12 +25,18 @@ def pack_feedback(
         )
     files: dict[str, bytes] = {}
     for student, page in sorted(pages.items()):
-        # A group's members share one name, and so get one page.
-        if not (name := names.get(student)):
+        name = names.get(student)
+        if name and (entry := SYSTEMS[to].feedback_file(name, page, partial(notebook_of, student))):
+            files.setdefault(*entry)  # a group's members share one name, and so get one page
+        elif takes_zip:
             # With no `_` in its name, neither LMS can take this page for another student's.
-            files[f"by-hand/{student.replace('_', '~')}.html" if takes_zip else f"{student}.html"] = page
+            files[f"by-hand/{student.replace('_', '~')}.html"] = page
         else:
-            files.setdefault(*SYSTEMS[to].feedback_file(name, page, partial(notebook_of, student)))
+            files[f"{student}.html"] = page
+    if by_hand := sum(name.startswith("by-hand/") for name in files):
+        warn(
+            f"{to.title()} cannot take {by_hand} of the pages from the zip. They are in its by-hand/ folder."
+        )
     if takes_zip and SYSTEMS[to].feedback_advice:
         say(SYSTEMS[to].feedback_advice)
     return zip_bytes(files)

@@ -65,6 +65,8 @@ class Lms:
         """The mark that the LMS will take, and a warning in which `{}` stands for the student."""
         return score, ""
 
-    def feedback_file(self, return_as: str, page: bytes, notebook: Callable[[], bytes]) -> tuple[str, bytes]:
-        """One student's entry in the feedback zip. `notebook` makes the same feedback as a notebook."""
+    def feedback_file(
+        self, return_as: str, page: bytes, notebook: Callable[[], bytes]
+    ) -> tuple[str, bytes] | None:
+        """One student's entry in the feedback zip, if the LMS can take one. `notebook` makes it a notebook."""
         return return_as, page

@@ -1,4 +1,4 @@
-"""A plain folder: a subfolder, a notebook or an archive for each student."""
+"""A plain folder: a subfolder, a notebook or an archive for each student or group."""
 
 import re
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ class PlainFolder(Lms):
         holders = {parts[0] for parts in paths.values() if parts[1:-1][:1] == [download.assignment]}
         others = {parts[0] for parts in paths.values() if len(parts) == 2} - holders
         is_nbgrader = download.assignment in steps and not others
-        found: dict[Person, Attempt] = {}
+        found: dict[tuple[Person, ...], Attempt] = {}
         for entry, (first, *rest) in paths.items():
             if first.startswith("."):
                 continue
@@ -33,9 +33,8 @@ class PlainFolder(Lms):
                 rest = rest[1:]
             elif len(rest) > 1 and is_nbgrader and _is_sibling(rest[0], download.assignment, paths.values()):
                 continue
-            person = (_owner if rest else _owner_of_file)(first[-_LONGEST_NAME:], download)
-            if person:
-                found.setdefault(person, Attempt([person])).files[entry] = "/".join(rest) or first
+            if people := _owners(first[-_LONGEST_NAME:], download, is_folder=bool(rest)):
+                found.setdefault(tuple(people), Attempt(people)).files[entry] = "/".join(rest) or first
         return list(found.values())
 
     def arranged(self, files: dict[str, bytes]) -> dict[str, bytes]:
@@ -77,6 +76,20 @@ def _listed(name: str, download: Download) -> bool:
     return bool(download.directory.by_id(person) or download.directory.by_name(person))
 
 
+def _owners(name: str, download: Download, is_folder: bool) -> list[Person]:
+    """The student whom a folder or a file is named after, or else the members of such a group."""
+    stem = name if is_folder or not (match := _WORK.fullmatch(name)) else match[1]
+    if not _listed(stem, download) and (members := download.members(_less_assignment(stem, download))):
+        return list(members)
+    person = (_owner if is_folder else _owner_of_file)(name, download)
+    return [person] if person else []
+
+
+def _less_assignment(name: str, download: Download) -> str:
+    assignment = re.escape(download.assignment)
+    return re.sub(rf"^{assignment}[ _-]+|[ _-]+{assignment}$", "", name, flags=re.IGNORECASE)
+
+
 def _owner(name: str, download: Download) -> Person:
     """A name such as `aquill_hw1` is the student whose id or name it holds, if there is just one."""
     if _listed(name, download):
@@ -93,6 +106,5 @@ def _owner_of_file(name: str, download: Download) -> Person | None:
     person = _owner(match[1] if match else name.rpartition(".")[0], download)
     if download.roster:
         return person if _listed(person.id, download) else None
-    assignment = re.escape(download.assignment)
-    stem = re.sub(rf"^{assignment}[ _-]+|[ _-]+{assignment}$", "", person.id, flags=re.IGNORECASE)
+    stem = _less_assignment(person.id, download)
     return replace(person, id=stem) if match and folded(stem) != folded(download.assignment) else None

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from autograder.course.folder import Course
-from autograder.course.variants import Menu
+from autograder.course.variants import Menu, ids_in
 from autograder.errors import CourseError
 from autograder.gradebook.database import Gradebook
 from autograder.notebooks.ipynb import Unreadable, read_notebook
@@ -34,7 +34,7 @@ def _signatures(stub: str) -> list[str]:
     return re.findall(r"^ *(?:def|class) .*", stub, re.MULTILINE)
 
 
-def refuse_changes(name: str, before: dict[str, Any], released: dict[str, Any]) -> None:
+def refuse_changes(course: Course, name: str, before: dict[str, Any], released: dict[str, Any]) -> None:
     old, new = before["metadata"].get("course", {}), released["metadata"]["course"]
     start_over = (
         f"For a new term, make a new course with `course new`. To start {name} over, move its folders out of "
@@ -45,12 +45,14 @@ def refuse_changes(name: str, before: dict[str, Any], released: dict[str, Any]) 
             f"{name} has submissions for the edition {old.get('edition')!r}, so it cannot change to "
             f"{new['edition']!r}. Name only the assignments that are still to come. {start_over}"
         )
-    if "menu" in old and "menu" not in new:
+    if "menu" in old and "menu" not in new and _has_a_variant(course, name):
         raise CourseError(
             f"{name} has submissions of students' own variants, so it must keep them. "
             f"Set `per_student = true` under [assignments.{name}] in course.toml. {start_over}"
         )
-    old_cells, new_cells = (_contract(one, with_variants="menu" in old) for one in (before, released))
+    old_cells, new_cells = (
+        _contract(one, with_variants="menu" in old and "menu" in new) for one in (before, released)
+    )
     if changed := sorted(
         cell for cell in old_cells | new_cells if old_cells.get(cell) != new_cells.get(cell)
     ):
@@ -61,6 +63,13 @@ def refuse_changes(name: str, before: dict[str, Any], released: dict[str, Any]) 
             f"mended, and course.toml drops an exercise with `points = {{ ITS_ID = 0 }}` under "
             f"[assignments.{name}]."
         )
+
+
+def _has_a_variant(course: Course, name: str) -> bool:
+    """One that is missed, as in an archive, goes to review until the assignment has variants again."""
+    folders = (course.folder("submitted", name, student) for student in course.submitters(name))
+    paths = (path for folder in folders for path in folder.rglob("*.ipynb") if path.is_file())
+    return any(ids_in(path.read_text("latin-1")) for path in paths)
 
 
 def _contract(notebook: dict[str, Any], with_variants: bool) -> dict[str, tuple[Any, ...]]:

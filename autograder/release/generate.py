@@ -65,7 +65,7 @@ def generate(
         built = [one for one in tried if isinstance(one, Built)]
         for one, before in zip(built, wanted, strict=True):
             if before.out and is_in_use(course, gradebook, one.name):
-                refuse_changes(one.name, before.out, one.notebooks["released"])
+                refuse_changes(course, one.name, before.out, one.notebooks["released"])
         if changes:
             record_settings(course.root, assignment, changes)
             course.settings = read_settings(course.root)

@@ -27,6 +27,9 @@ class Recovered:
     doubts: dict[str, str] = field(default_factory=dict)  # why to look at an answer short of full marks
     handed_in: Json | None = None  # the notebook before any repair
     as_it_stands: Json | None = None  # as nbgrader would run it, where the repairs changed what runs
+    undone: list[str] = field(
+        default_factory=list
+    )  # the set-up cells from which the student's code was taken
 
 
 @dataclass(frozen=True)
@@ -175,7 +178,19 @@ class _Submission:
         standing = match_as_it_stands(handed_in, places)
         is_worth_trying = _code(standing) != _code(best.match) and any(map(grade_id_of, handed_in["cells"]))
         as_it_stands = rebuild(standing, handed_in, self.masters[name]) if is_worth_trying else None
-        return Recovered(notebook, best.origin, repairs, None, doubts, handed_in, as_it_stands)
+        return Recovered(
+            notebook, best.origin, repairs, None, doubts, handed_in, as_it_stands, _undone(best.match)
+        )
+
+
+def _undone(matched: Match) -> list[str]:
+    kept = sources.lines("\n".join(_code(matched)))
+    return [
+        cell.place.grade_id
+        for cell in matched.cells
+        if cell.place and cell.place.role == "locked" and cell.place.is_code
+        if sources.lines(cell.saved.get("source", ""), "#") - kept
+    ]
 
 
 def _code(matched: Match) -> list[str]:

@@ -118,7 +118,7 @@ def feedback_content(course: Course, outline: Outline, record: Record) -> Conten
     ]
     notices = {
         "Please note": [*dict.fromkeys(unread), *record.warnings, *outdated],
-        "Repaired before marking, at no cost to you": record.repairs,
+        "Repaired before marking": record.repairs,
     }
     return Content(record, _total(record), _remarks(course, record), notices, sections)
 

@@ -56,7 +56,8 @@ def _build(root: Path, output: Path, page: str | None) -> Path:
                 if f"{page}.md" in line:
                     warn(line)
         elif complaints:
-            raise CourseError("\n".join(["The book did not build.", *complaints]))
+            faults = [line for line in complaints if not (page and MISSING_TARGET.search(line))]
+            raise CourseError("\n".join(["The book did not build.", *faults]))
         if (draft / SITE_FOLDER / "checks").exists():
             install_runtime(draft / SITE_FOLDER)
         (draft / ".nojekyll").touch()

@@ -190,3 +190,16 @@ def test_without_confinement_grading_must_be_asked_for(ordinary, monkeypatch):
     assert "--no-sandbox" in run(ordinary, "grade", "ps1", status=1).output
     run(ordinary, "grade", "ps1", "--no-sandbox")
     assert marks(ordinary, "ps1")["ada"]["test_total"]["score"] == 3
+
+
+def test_an_undone_edit_to_a_locked_cell_is_told_where_marks_were_lost(ordinary):
+    works = {"relies": "(size - 3)", "harmless": "1"}
+    for student, one in works.items():
+        notebook = solved_ps1(ordinary).answer(total=f"def total(n):\n    return sum(squares(n)) * {one}")
+        notebook["setup"].source += "\nsize = size + 1"
+        notebook.hand_in(ordinary, student, "ps1")
+    solved_ps1(ordinary).answer(total="def total(n):\n    return 0").hand_in(ordinary, "unedited", "ps1")
+    said = run(ordinary, "grade", "ps1").stderr
+    assert "Warning: relies: An edit to the locked cell setup was undone" in said
+    assert said.count("was undone") == 1
+    assert "was undone" in (ordinary / "feedback/relies/ps1/p1.html").read_text("utf-8")

@@ -178,6 +178,14 @@ def test_canvas_feedback_has_the_ids_and_the_type_of_the_students_file(course):
     assert files[notebook] == b"4101"
 
 
+@pytest.mark.parametrize("ending", ["pdf", "docx", "py"])
+def test_canvas_gets_no_page_under_the_name_of_another_type_of_file(course, ending, capsys):
+    course.collect({f"quillada_4101_900211_ps1.{ending}": "", "vosscyd_4104_900212_ps1.html": ""}, CANVAS)
+    files = packed(course, "canvas", [record("4101", 9), record("4104", 1)])
+    assert files == {"by-hand/4101.html": b"page of 4101", "vosscyd_4104_900212_ps1.html": b"page of 4104"}
+    assert "cannot take 1 of the pages" in capsys.readouterr().err
+
+
 def test_moodle_feedback_goes_in_each_participants_folder(course):
     course.collect({"Ada Quill_5512_assignsubmission_file_a.ipynb": ""})
     ada = record("5512", 1)

@@ -62,6 +62,21 @@ def test_a_canvas_group_needs_a_roster_with_groups(course):
     assert collection.missing == ["Ada Quill (007)", "Ada Quill (7)"]
 
 
+@pytest.mark.parametrize("name", ["Team 3.ipynb", "team3_ps1.ipynb", "Team 3/ps1.ipynb"])
+def test_in_a_folder_work_under_a_groups_name_is_every_members(course, name):
+    collection = course.collect({name: "ours", "007.ipynb": "Ada's"}, PLAIN)
+    work = {student: list(files.values()) for student, files in course.submitted().items()}
+    assert work == {"z_nunez": ["ours"], "cvoss": ["ours"], "007": ["Ada's"]}
+    assert collection.notes == []
+
+
+def test_a_member_with_no_work_is_named_when_another_has_some(course):
+    (note,) = course.collect({"cvoss.ipynb": "mine, or ours"}, PLAIN).notes
+    assert list(course.submitted()) == ["cvoss"]
+    assert "(z_nunez) is missing, but Cyd Voss" in note
+    assert "'Team 3'" in note
+
+
 def test_a_stranger_is_not_taken_for_a_namesake_on_the_roster(course):
     collection = course.collect({"vosscyd_4777_1_ps1.ipynb": "x", "quillada_4101_2_ps1.ipynb": "y"}, CANVAS)
     assert set(collection.students) == {"4777", "4101"}

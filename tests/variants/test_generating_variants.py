@@ -15,7 +15,7 @@ from scipy.stats import chi2_contingency, chisquare
 
 from autograder.course.variants import BY_STUDENT, Menu, clean_id, recorded_ids
 from autograder.notebooks.ipynb import read_notebook
-from tests.courses import marks, put, run, scores, shown_by
+from tests.courses import marks, put, run, scores, shown_by, solved
 from tests.variants.small_course import DECLARATION, STUDENTS, kit, own
 
 ANOTHER_FORM = "@shift.form(step=40)\ndef forty(x):\n    return x + 40\n\n@shift.cases"
@@ -106,8 +106,21 @@ def test_forms_must_be_worth_the_same(root):
     assert re.search(r"__init__.py.*the forms of of_two differ", run(root, "generate", status=1).output, re.S)
 
 
-def test_a_roster_needs_the_flag(with_variants):
-    assert "--per-student" in run(with_variants, "generate", "--roster", "roster.csv", status=2).output
+def test_variants_that_nobody_answered_can_be_taken_back(root):
+    run(root, "generate", "--edition", "autumn")
+    solved(root, "a").hand_in(root, "s00", "a")
+    common = (root / "course.toml").read_text()
+    run(root, "generate", "a", "--per-student")
+    put(root / "course.toml", common)
+    assert "Warning" not in run(root, "grade", "a").stderr
+    assert scores(marks(root, "a")["s00"])["shift"] == 1
+
+
+def test_a_roster_needs_variants(root):
+    refused = run(root, "generate", "--edition", "autumn", "--roster", "roster.csv", status=2)
+    assert "--per-student" in refused.output
+    run(root, "generate", "--roster", put(root / "late.csv", "id\nnewcomer\n"))
+    assert [path.stem for path in (root / "assignments/a" / BY_STUDENT).iterdir()] == ["newcomer"]
 
 
 def test_gating_in_forks_gives_the_same_key_and_the_same_errors(root, monkeypatch):
