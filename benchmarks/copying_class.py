@@ -14,7 +14,7 @@ from autograder.reports.similar.reading_matter import read_book
 from autograder.reports.similar.scripts import Paper, Prompt, Response, Script, Wording
 from benchmarks import derivation_corpus
 from benchmarks.disguises import Disguise, commented, renamed
-from tests.exercises import corpus
+from tests.exercises import corpus, shipped
 
 ROOT = Path(__file__).parents[1]
 ANSWERS = ROOT / "benchmarks/answers"
@@ -49,7 +49,7 @@ def written_answers() -> Pools:
             mistake = next(iter(one.true_names), "")
             pools[one.exercise].append(Response(one.code, "", one.cause is not None, mistake))
     for working in derivation_corpus.written(derivation_corpus.WORKINGS):
-        if working.form == 0:
+        if working.form in (0, shipped.names(working.exercise)[0]):
             pools[working.exercise].append(Response(working.text, "", working.result != "right"))
     for path in (ANSWERS / "prose").glob("*.txt"):
         pools[path.stem] += map(Response, path.read_text("utf-8").splitlines())

@@ -62,3 +62,12 @@ RESIDUALS_BROADCAST = Mistake(
 def inner_for_outer(edits: Edits) -> Mistake:
     hint = "Each example adds one number to every entry. For a flat vector x, what is `x @ x.T`?"
     return Mistake("inner_for_outer", hint, edits)
+
+
+def told_apart(right: float, rtol: float, hints: Mapping[float, str]) -> dict[float, str]:
+    """The wrong values of a number, less those that in this form lie too near the right or an earlier one."""
+    kept: dict[float, str] = {}
+    for value, hint in hints.items():
+        if abs(value / right - 1) > rtol and all(abs(value / other - 1) > 3 * rtol for other in kept):
+            kept[value] = hint
+    return kept

@@ -64,7 +64,7 @@ class Number(Exercise):
             KnownMistake(_mistake(value), hint, [[self._near(value).stored()]])
             for value, hint in self.wrong.items()
         ]
-        close = "It is close, but not within the tolerance. Do you round too soon?"
+        close = "It is close, but not within the tolerance. Do you round too soon, or is one detail off?"
         mistakes.append(KnownMistake("imprecise", close, [[self._near(self.value, widened=4).stored()]]))
         cases = [Case(group, [], [self._near(self.value)])]
         return FunctionCheck(

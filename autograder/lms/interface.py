@@ -68,5 +68,5 @@ class Lms:
     def feedback_file(
         self, return_as: str, page: bytes, notebook: Callable[[], bytes]
     ) -> tuple[str, bytes] | None:
-        """One student's entry in the feedback zip, if the LMS can take one. `notebook` makes it a notebook."""
+        """One student's entry in the feedback zip, if the LMS takes one. `notebook` makes it a notebook."""
         return return_as, page

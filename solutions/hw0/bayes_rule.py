@@ -136,6 +136,11 @@ def edits_of_the_solution(form: Form) -> Iterator[Mistake]:
         {" / joint.sum(axis=1, keepdims=True)": ""},
     )
     yield Mistake(
+        "evidence_without_priors",
+        "Your probabilities do not add up to 1. Is the denominator the sum of the numerators?",
+        {"joint.sum(": "densities.sum("},
+    )
+    yield Mistake(
         "normalised_over_measurements",
         "Your probabilities add up to 1 over the measurements. Over what should they?",
         {"axis=1": "axis=0"},

@@ -138,6 +138,11 @@ Coin.mistakes(
             {"(self.alpha - 1) / (self.alpha + self.beta - 2)": "self.predict()"},
         ),
         Mistake(
+            "mode_denominator",
+            "Your MAP estimates of heads and of tails would not add up to 1. How much comes off the total?",
+            {"self.beta - 2)": "self.beta - 1)"},
+        ),
+        Mistake(
             "plug_in",
             "You predict with the most probable θ alone. What should be averaged over?",
             {"return self.alpha / (self.alpha + self.beta)": "return self.map_estimate()"},

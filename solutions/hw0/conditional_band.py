@@ -85,6 +85,11 @@ conditional_band.mistakes(
             {"2 * np.sqrt": "np.sqrt"},
         ),
         Mistake(
+            "exact_quantile",
+            "Your edges are 1.96 standard deviations from the mean. The question asks for two.",
+            {"2 * np.sqrt": "1.96 * np.sqrt"},
+        ),
+        Mistake(
             "doubled_under_the_root",
             "You double the variance, and then take its root. Which of the two should be doubled?",
             {"2 * np.sqrt(variance)": "np.sqrt(2 * variance)"},

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from autograder.declaring import Forms, Mistake, Option, exercise
+from solutions import slips
 from solutions.inputs import Array, Case, Form, Generator, covariance, not_one
 
 # `shown` is code for the argument that describes the covariance `measured`.
@@ -177,6 +178,9 @@ MISREAD = {
 def edits_of_the_solution(form: Form) -> Iterator[Mistake]:
     for name, hint, old, new in [*SLIPS[form.mapping.name], ("spread_misread", *MISREAD[form.spread.name])]:
         yield Mistake(name, hint, {old: new})
+    if form.mapping.name.startswith("noise"):
+        yield slips.argument_ignored("noise_var", 0)
+        yield slips.argument_squared("noise_var")
     yield Mistake(
         "map_transposed", "Your A is transposed. Which shape must the result have?", first="A = A.T"
     )

@@ -8,6 +8,7 @@
 # everything else. {{ noise }} {{ layout }}
 
 # %%
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -129,3 +130,13 @@ joint_nll.mistakes(
         ),
     ]
 )
+
+
+@joint_nll.mistakes
+def of_the_link(form: Form) -> Iterator[Mistake]:
+    if form.link != "common":
+        yield Mistake(
+            "one_error_for_all",
+            "All of your examples share one and the same error. Which of them do here, and how fully?",
+            {"* correlations": "* np.ones((N, N))"},
+        )

@@ -18,13 +18,16 @@ from lecture_lib import features, linear
 from solutions.hw2._model import prior_over
 from solutions.inputs import Array, Form
 from solutions.penguins import MEASURES, SPECIES, columns
+from solutions.slips import told_apart
 
-BIRDS, BETA = 15, 4.0
+BIRDS, BETA, RTOL = 15, 4.0, 0.02
 
 
-def best(X: Array, y: Array) -> float:
+def best(table: Array, beta: float = BETA) -> float:
+    X, y = table[:, :-1], table[:, -1]
+
     def loss(log_lam: float) -> float:
-        return -linear.log_marginal_likelihood(X, y, BETA, prior_over(X, np.exp(log_lam)))
+        return -linear.log_marginal_likelihood(X, y, beta, prior_over(X, np.exp(log_lam)))
 
     return float(np.exp(minimize_scalar(loss, bounds=np.log([0.1, 100])).x))
 
@@ -35,18 +38,26 @@ def best_lambda(form: Form) -> Number:
     table = features.standardise(
         np.column_stack([data[name] for name in [*inputs, form.target]]).astype(float)
     )
-    chosen = table[data["species"] == form.species][:BIRDS]
-    right = best(chosen[:, :-1], chosen[:, -1])
+    of_species = table[data["species"] == form.species]
+    right = best(chosen := of_species[:BIRDS])
+    slips = {
+        1 / right: "That is the prior's variance. Which measure of width is λ?",
+        right**-0.5: "That is the prior's standard deviation. Which measure of width is λ?",
+        right / BETA: "That is the strength of ridge regression. How is it related to λ?",
+        best(of_species): f"That is for all the birds of the species, and not for the first {BIRDS}.",
+        best(
+            features.standardise(chosen)
+        ): f"You standardise within the {BIRDS} birds. Over which is it due?",
+        best(chosen, 1 / BETA): "That is for a noise whose variance is β. Which measure of width is β?",
+    }
+    # Many faults end at an edge of the grid, so a value there tells nothing.
+    slips = {value: hint for value, hint in slips.items() if not np.isclose(value, [0.1, 100], RTOL).any()}
     return Number(
         right,
         position=97,
         section="choosing-the-precisions",
         points=2,
-        rtol=0.02,
+        rtol=RTOL,
         values={"inputs": '`"{}"`, `"{}"` and `"{}"`'.format(*inputs)},
-        wrong={
-            1 / right: "That is the prior's variance. Which measure of width is λ?",
-            right**-0.5: "That is the prior's standard deviation. Which measure of width is λ?",
-            right / BETA: "That is the strength of ridge regression. How is it related to λ?",
-        },
+        wrong=told_apart(right, RTOL, slips),
     )

@@ -77,6 +77,18 @@ def edits_of_the_solution(form: Form) -> Iterator[Mistake]:
         {LOG_DET: "0"},
     )
     yield Mistake(
+        "determinant_halved",
+        "Your log determinant is half of what it should be. What is det L, if the covariance is LLᵀ?",
+        {LOG_DET: f"{LOG_DET} / 2"},
+    )
+    precision = "np.linalg.slogdet(lam * np.eye(X.shape[1]) + beta * X.T @ X)[1]"
+    yield Mistake(
+        "posterior_volume_inverted",
+        "In your formula, a sharper posterior earns more. Is the determinant of its covariance due, or its "
+        "precision's?",
+        {LOG_DET: f"{LOG_DET} - 2 * {precision}"},
+    )
+    yield Mistake(
         "two_pi_left_out",
         "You are off by an amount that depends only on N. Does your density integrate to 1?",
         {"len(y) * np.log(2 * np.pi) + ": ""},

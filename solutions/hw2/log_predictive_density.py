@@ -63,6 +63,11 @@ def edits_of_the_solution(form: Form) -> Iterator[Mistake]:
         first="cov = 0 * cov",
     )
     yield Mistake(
+        "correlations_ignored",
+        "You keep only the variances of the weights. Are their errors independent?",
+        first="cov = np.diag(np.diag(cov))",
+    )
+    yield Mistake(
         "noise_left_out",
         "Your variances hold the uncertainty in wᵀx alone. What else makes a new y vary?",
         {" + 1 / beta": ""},

@@ -155,6 +155,12 @@ def edits_of_the_solution(form: Form) -> Iterator[Mistake]:
             "Your result grows with the number of draws. What must the shares in an average add up to?",
             {" / np.sum(weights)": ""} if is_weighted else {"np.mean": "np.sum"},
         )
+    average = "weights @ {} / np.sum(weights)" if is_weighted else "np.mean({}, axis=0)"
+    yield Mistake(
+        "logarithms_averaged",
+        "You average the logarithms of the probabilities. Of what is the predictive the mean?",
+        {average.format("mu"): f"np.exp({average.format('np.log(mu)')})"},
+    )
     if is_weighted:
         yield Mistake(
             "divided_by_count",

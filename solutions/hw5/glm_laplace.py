@@ -3,6 +3,7 @@ from typing import Any
 from numpy.linalg import inv
 
 from autograder.declaring import CodeExercise, Group, Mistake
+from solutions import slips
 from solutions.hw5._likelihood import Likelihood
 from solutions.hw5._likelihoods import LIKELIHOODS
 from solutions.hw5.glm_map import case as fitting_case
@@ -23,6 +24,7 @@ plt.gca().set(title=f"slope {{best[1]:.2f}} ± {{2 * around[1, 1] ** 0.5:.2f}}, 
 plt.gca().set(**axis_labels)
 plt.show()
 """
+APART = "np.linalg.inv(curvature - precision) + np.linalg.pinv(precision)"
 
 
 def declare(model: Likelihood) -> CodeExercise:
@@ -57,11 +59,8 @@ def declare(model: Likelihood) -> CodeExercise:
                 {"np.linalg.inv(curvature)": "curvature"},
             ),
             *prior.mistakes(),
-            Mistake(
-                "inverted_by_entry",
-                "One over each entry of a matrix is not the matrix's inverse.",
-                {"np.linalg.inv(curvature)": "1 / curvature"},
-            ),
+            slips.inverted_by_entry({"np.linalg.inv(curvature)": "1 / curvature"}),
+            slips.inverted_by_term({"np.linalg.inv(curvature)": APART}),
         ],
         application_intro="The mean output under 30 draws from your Gaussian. The curves fan out where the "
         "data are few.",

@@ -50,6 +50,9 @@ def declare(model: Likelihood) -> CodeExercise:
     if model.constant:
         hint = "The terms that depend on `w` are right. To compare models you need the others too."
         mistakes.append(Mistake("constants_dropped", hint, body=summing(model.loss.code)))
+        hint = "The terms that depend on `w` are right, and the others have the wrong sign."
+        flipped = f"{model.loss.code} - (0 {model.constant.code})"
+        mistakes.append(Mistake("constants_negated", hint, body=summing(flipped)))
     centre, spreads = model.fit_to_the_data
     window = [
         edge
@@ -61,7 +64,7 @@ def declare(model: Likelihood) -> CodeExercise:
         position=20,
         title="The loss in code",
         section="maximum-likelihood",
-        statement=f"Return the {model.title} NLL that you derived, with any constants: they let you compare "
+        statement=f"Return the {model.title} NLL that you derived, constants included: they let you compare "
         f"this model with another. {model.rest_words} {tools(model)}",
         parameters=f"w, X, y{model.rest}",
         returns="Return -log p(y | X, w), a float.",

@@ -2,6 +2,7 @@
 
 Each `[[EXERCISE.right]]` and `[[EXERCISE.wrong]]` has the `code` of the whole answer cell. A wrong one also
 has its `cause` in words, and `true_names`: the values of `mistake` whose hints are true of that cause.
+Where the grader gives none of those, `today` is the name that it gives, or "".
 """
 
 import tomllib
@@ -16,6 +17,7 @@ class Answer:
     code: str
     cause: str | None = None  # None for a right answer
     true_names: list[str] = field(default_factory=list)
+    today: str | None = None
 
 
 def written(folder: Path) -> list[Answer]:

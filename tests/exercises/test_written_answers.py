@@ -1,28 +1,21 @@
 """The model-written answers in `answers/` keep their marks and their model-labelled diagnoses."""
 
-import sys
 from pathlib import Path
 
 import pytest
 
+from autograder.checking.check import MAIN
+from autograder.release.gates import try_answer
 from tests.exercises import shipped
 from tests.exercises.corpus import written
 
 ANSWERS = written(Path(__file__).parent / "answers")
 
 
-@pytest.fixture(scope="module")
-def answer_key():
-    sys.modules.update(shipped.MODULES)
-    exercises = dict.fromkeys(answer.exercise for answer in ANSWERS)
-    standard = [shipped.form(name, shipped.names(name)[0]) for name in exercises]
-    return "".join(one.standalone(one.solution) for one in standard)
-
-
 @pytest.mark.parametrize("answer", ANSWERS, ids=lambda answer: answer.name)
-def test_an_answer_is_marked_as_labelled(answer, answer_key, mark):
-    notebook = {}
-    exec(answer_key + answer.code, notebook)
-    verdict = mark(answer.exercise, notebook[answer.exercise])
+def test_an_answer_is_marked_as_labelled(answer):
+    standard = answer.exercise, shipped.names(answer.exercise)[0]
+    verdict = try_answer(shipped.check(*standard), shipped.bench(*standard), answer.code)[MAIN]
     assert (verdict.score == verdict.max_score) == (answer.cause is None), verdict.message
-    assert verdict.mistake in (answer.true_names or [None]), verdict.message
+    due = answer.true_names if answer.today is None else [answer.today]
+    assert (verdict.mistake or "") in (due or [""]), verdict.message
