@@ -34,7 +34,13 @@ _FILLERS = ("basically", "clearly", "here", "then", "really", "also")
 
 def _on_tree(change: Callable[[ast.Module, random.Random], None]) -> Disguise:
     def disguise(source: str, rng: random.Random) -> str:
-        change(tree := ast.parse(source), rng)
+        if _functions(tree := ast.parse(source)):
+            change(tree, rng)
+        else:  # a script, which is changed as the body of a function would be
+            wrapper = ast.parse("def script(penguins): pass")
+            _functions(wrapper)[0].body = tree.body
+            change(wrapper, rng)
+            tree.body = [one for function in _functions(wrapper) for one in function.body]
         return ast.unparse(ast.fix_missing_locations(tree))
 
     return disguise

@@ -14,6 +14,7 @@ from ..table import Table
 from .formulas import Formula, close, differ_by_a_constant, differ_by_a_factor, in_step, proportional, varies
 
 _NOTHING = 1e-6  # as near to zero as a numerical derivative comes
+_ROUNDING = 1e-11  # what is left of a vector whose terms cancel
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Pair:
     def _are_equal(self, left: Value, right: Value, is_alike: bool, floor: float = 0) -> bool:
         if self.has_zero:
             return bool(max(np.abs(left).max(), np.abs(right).max()) < _NOTHING)
-        return is_alike and close(left, right, floor)
+        return is_alike and close(left, right, floor or _ROUNDING * bool(left.ndim))
 
     def _holds_loosely(self, signs: Set[Sign], is_number: bool) -> bool:
         """Up to an added constant or a factor, where the line or the exercise allows one."""

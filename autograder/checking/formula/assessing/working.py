@@ -12,7 +12,7 @@ from .slips import Claim
 SHARE_AFTER_A_SLIP = 0.5
 # More words than these may be an argument, which a person must read.
 _WORDS_IN_ANY_ANSWER, _WORDS_FOR_EACH_FORMULA = 8, 6
-_TOKENS_IN_A_MENTION = 5
+_TOKENS_IN_A_MENTION, _TOKENS_IN_A_REMARK = 5, 15
 _ADVICE = (
     "Start from the model, or from a result that the question gives, and write each step as an equation."
 )
@@ -79,10 +79,15 @@ def _subject(law: Chain) -> str:
 def _may_be_a_step(claim: Claim, path: Path) -> bool:
     """Whether it could be on a route that the exercise does not know. Plain algebra cannot."""
     if claim.truth == "unchecked":
-        return not claim.is_idle
+        return not claim.is_idle or (claim.side not in path.leading and _is_a_long_equation(claim))
     if claim.truth != "true" or not claim.pair or claim.side.sign == "sim" or claim.chain.is_note:
         return False
     pair = claim.pair
     if pair.has_zero or path.is_target(pair.right, 1, -1) or not pair.met & {"operation", "density"}:
         return False
     return "operation" in pair.met or (claim.side in path.leading and pair.right.is_written_out)
+
+
+def _is_a_long_equation(claim: Claim) -> bool:
+    """After the result, a short one is a remark. A long one may be its proof."""
+    return bool(claim.chain.left.tokens) and len(claim.side.tokens) > _TOKENS_IN_A_REMARK

@@ -93,7 +93,9 @@ class Answer:
     def is_label(self, side: Side) -> bool:
         """Whether this is one of the things that people call the target."""
         is_of_an_entry = any(is_probability(token.text) and "_|" in token.text for token in side.tokens)
-        return label_key(side.written) in self.table["labels"] and not is_of_an_entry
+        texts = [token.text for token in side.written]
+        is_at_a_point = "(" in texts and is_a_number(side.written[texts.index("(") + 1 : -1])  # as L(0) is
+        return label_key(side.written) in self.table["labels"] and not (is_of_an_entry or is_at_a_point)
 
     def is_result_label(self, side: Side) -> bool:
         return label_key(side.written) == self.result_label

@@ -141,6 +141,8 @@ class Scoper:
             return call
         if len(arguments) > 1:
             return named if all(one.kind in ("name", "row", "index") for one in arguments) else None
+        if arguments[0].kind == "NUMBER" and key in table["targets"]:
+            self.reading.guess = f"“{key}” of a number may be its value there"
         if arguments[0].kind != "name" or key in table["fixed"] or key in table["sizes"]:
             return None
         is_usual = key not in table["shorthands"] and (key in table["targets"] or not definitions)
@@ -163,6 +165,8 @@ class Scoper:
             indices = tuple(sorted(body.free & set(indices))) or indices
             if lower[-1] not in self.names.table["sizes"]:
                 self.reading.guess = "a sum runs over a set; write its condition under it, as in y_n = 1"
+        elif lower and not (indices or {*lower} & {*self.names.table["sizes"], "1"}):
+            self.reading.guess = "a sum runs over a set; write its condition under it, as in y_n = 1"
         indices = indices or tuple(sorted(body.free))
         if set(lower) & {"ne", "neq", ":", "mid", "|", "<"} or lower.count("=") > len(indices):
             raise Unreadable("a sum has a condition under it")

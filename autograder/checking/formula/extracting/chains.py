@@ -17,6 +17,7 @@ from ..syntax.tokens import (
     Token,
     Tokens,
     bracketed,
+    closing,
     is_condition,
     is_index,
     label_key,
@@ -196,7 +197,7 @@ def _pieces(text: str) -> Iterator[_Piece]:
                     _last_word(run.text) if run.kind == "PROSE" else word * (run.kind == "GAP" and is_plain)
                 )
                 continue
-            if word and run[0].kind == "EQUALS":  # as in "the variance = …"
+            if word and _is_named_by(word, run, region.text):
                 run.insert(0, symbol(word, word, in_script=True)._replace(line=run[0].line))
             if is_plain and "PROSE" in piece.after and "GAP" not in piece.after:
                 piece.after.add("SENTENCE")
@@ -207,7 +208,15 @@ def _pieces(text: str) -> Iterator[_Piece]:
             yield piece
             piece, word = _Piece([], set(), False, piece.sentence, piece.words_before), ""
         piece.sentence += region.kind == "display"
+        piece.after.discard("ASIDE")  # a remark that holds only words ends with its region
     yield piece
+
+
+def _is_named_by(word: str, run: list[Token], text: str) -> bool:
+    """Whether the word before the run is its left side, as in "the variance = …" and "loss(w) = …"."""
+    has_arguments = run[0].kind == "OPEN" and word + run[0].source in text
+    after = closing(run, 0) + 1 if has_arguments else 0
+    return after < len(run) and run[after].kind == "EQUALS"
 
 
 def _last_word(prose: str) -> str:

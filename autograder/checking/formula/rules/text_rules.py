@@ -149,6 +149,11 @@ TEXT_RULES = (
         _replacing(r"(?<![\\\w])([A-Za-z]+)(?:_hat\b|\^(?= *=))", r"\\hat{\1}"),
     ),
     TextRule(
+        "another typed accent",
+        ("y_bar", r"\bar{y}"),
+        _replacing(r"(?<![\\\w])([A-Za-z]+)_(bar|tilde)\b", r"\\\2{\1}"),
+    ),
+    TextRule(
         "a typed differential",
         ("dmu", "d mu"),
         _replacing(rf"(?<![\\\w])d({'|'.join(sorted(GREEK))})(?![A-Za-z])", r"d \1"),
@@ -164,7 +169,7 @@ TEXT_RULES = (
     TextRule(
         "two indices without braces",
         ("X_ij", "X_{ij}"),
-        _replacing(r"(?<=[A-Za-z])(?<!sum)(?<!prod)_([ijkn][dijkn])(?![\w^])", r"_{\1}"),
+        _replacing(r"(?<=[^\W\d_])(?<!sum)(?<!prod)_([ijkn][dijkn])(?![\w^])", r"_{\1}"),
     ),
     TextRule(
         "a sum in words",

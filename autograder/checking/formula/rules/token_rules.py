@@ -3,7 +3,6 @@
 A rule is a function with an example. It is tried at each place, from the right, and edits the list in place.
 """
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
@@ -144,14 +143,6 @@ def primed_name(tokens: list[Token], at: int, notation: Notation) -> None:
     if (name := f"{tokens[at].text}'") in notation.defined and (prime := primed_letter(tokens, at)):
         tokens[at] = tokens[at]._replace(text=name)
         del tokens[prime]
-
-
-@_rule("X_nj", "X_{nj}", "SUBSCRIPT")
-def two_indices_without_braces(tokens: list[Token], at: int, notation: Notation) -> None:
-    """LaTeX lowers only the first, but a letter that means nothing by itself was meant to go with it."""
-    both = re.match(r"_([a-z])([i-n])(?![A-Za-z_(])", tokens[at].source)
-    if both and _texts(tokens[at + 1 : at + 2]) == [both[2]] and not notation.knows(both[2]):
-        tokens[at : at + 2] = [tokens[at]._replace(parts=both.groups())]
 
 
 @_rule("XAX", "X A X", "LETTER")
