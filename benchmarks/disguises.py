@@ -47,7 +47,7 @@ def _on_tree(change: Callable[[ast.Module, random.Random], None]) -> Disguise:
 
 
 def _functions(tree: ast.Module) -> list[ast.FunctionDef]:
-    return [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    return [node for node in tree.body if isinstance(node, ast.FunctionDef) and node.args.args]
 
 
 def _names(node: ast.AST, context: type = ast.expr_context) -> list[ast.Name]:

@@ -161,7 +161,8 @@ def test_long_answers_share_much_by_nature_and_only_a_copy_is_listed(pools, lang
         name for name in pools if ("derive" in name) == (language == "latex") and "interpret" not in name
     ]
     rng, paper = random.Random(size), Paper([Prompt("all", "", language, {"": Wording()})])
-    dealt = [rng.sample([one.text for one in pools[name] if not one.lost_marks], size) for name in names]
+    right = [[one.text for one in pools[name] if not one.lost_marks] for name in names]
+    dealt = [rng.sample(texts, size) for texts in right if len(texts) >= size]
     scripts = [
         Script(f"s{n}", {"all": Response("\n".join(texts[n] for texts in dealt))}) for n in range(size)
     ]

@@ -282,6 +282,8 @@ class _Checker:
         """
         if self.result.finding.is_wrong or not claim.pair:
             return False
+        if claim.side.resumes and claim.side.sign == "propto":
+            return True  # the words before it may name another subject, as in "prior: ∝ …"
         sides = claim.pair.left, claim.pair.right
         names = {part.text for one in sides for part in nodes_of(one.tree) if part.kind == "name"}
         own = {key for key in names & {*self.answer.names.definitions} if not self.answer.model.is_known(key)}

@@ -124,6 +124,8 @@ class Pair:
         if left.tree.free != right.tree.free:
             is_lost = is_a_derivative and right.tree.free < left.tree.free and not self.has_zero
             return has_a_slip and is_lost and "loose" not in self.met and bool(self.entries(0))
+        if left.tree.free and "constant" in self.met and not has_a_slip:
+            return False  # a normaliser such as Z may differ from point to point
         if not self.have_one_shape:
             return self.is_solved_for and "operation" not in right.met
         if ("propto" in signs or "constant" in self.met) and not left.value.ndim:

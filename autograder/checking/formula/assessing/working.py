@@ -27,6 +27,8 @@ def mark_working(answer: Answer, formulas: Formulas, result: Result, claims: lis
     def review(reason: str) -> Verdict:
         return Verdict("review", None, points, f"A person will mark it, because {reason}")
 
+    if slips and finding.kind == "unsure":
+        return review("it does not reach a result that could be checked.")
     if len(slips) == 1 and (path.is_whole or (is_carried and (path.is_begun or path.is_attempted))):
         if again := next((claim for claim in claims if claim.may_slip_again), None):
             return review(f"line {again.line} may be a second slip, after the one on line {slips[0]}.")

@@ -7,7 +7,7 @@ import numpy as np
 from ..refusals import Unreadable
 from ..syntax.parsing import Node
 from . import algebra, distributions
-from .algebra import Value, is_column, is_square, is_vector
+from .algebra import Value, is_column, is_matrix, is_square, is_vector
 from .scope import Scope
 
 _OF_TWO = {"binom": algebra.binomial, "beta": algebra.beta}
@@ -36,6 +36,8 @@ def operation(scope: Scope, tree: Node, values: list[Value]) -> Value:
             return -first
         case "dot" if is_vector(first) and first.shape == last.shape and not scope.reading.choose(tree.site):
             return np.sum(first * last)
+        case "dot" if tree.text == "@" and is_column(first) and is_matrix(last) and len(first) == len(last):
+            return last.T @ first  # NumPy's vectors are neither rows nor columns
         case "multiply" | "dot":
             return algebra.multiply(_as_factors(scope, tree, values))
         case "entrywise":

@@ -58,13 +58,14 @@ class Scoper:
             raise Unreadable("an operator has nothing to work on")
         if operator.text == "x":
             return [*left, node("TRANSPOSE", right[0]), *right[1:]]
-        kind = {"o": "entrywise", ".": "dot", "*": "multiply"}[operator.text]
+        kind = {"o": "entrywise", ".": "dot", "@": "dot", "*": "multiply"}[operator.text]
         if kind == "entrywise" and len(left + right) > 2:
             reach = self.reading.choose(operator, 4)
             keep, take = (len(left) - 1 if reach % 2 else 0), (1 if reach > 1 else len(right))
             inner = node(kind, joined("multiply", left[keep:]), joined("multiply", right[:take]))
             return [*left[:keep], inner, *right[take:]]
-        return [node(kind, joined("multiply", left), joined("multiply", right))]
+        text = "@" if operator.text == "@" else ""
+        return [node(kind, joined("multiply", left), joined("multiply", right), text=text)]
 
     def denominator(self, items: Sequence[Node], at: int, later: list[Node]) -> tuple[Node, int]:
         plain = 0

@@ -17,7 +17,6 @@ from ..syntax.tokens import (
     Token,
     Tokens,
     bracketed,
-    closing,
     is_condition,
     is_index,
     label_key,
@@ -43,7 +42,9 @@ class Side:
     sign: Sign = "="  # before it
     line: int = 0  # of that sign, or else of its first token
     tokens: Tokens = ()  # what the token rules make of it
-    resumes: bool = False  # other formulas came before its sign, so which chain it continues is a guess
+    resumes: bool = (
+        False  # words or other formulas came before its sign, so which chain it continues is a guess
+    )
 
     @property
     def is_boxed(self) -> bool:
@@ -169,7 +170,7 @@ def _add(piece: _Piece, chains: list[Chain], table: Table) -> None:
         current.last.written += first.written
         current.sides += rest
     elif current and rest and not first.written:
-        rest[0].resumes = len(chains) > 1 and ("PROSE" in piece.after or current.is_beside)
+        rest[0].resumes = "PROSE" in piece.after or (len(chains) > 1 and current.is_beside)
         _resumed(chains, piece, table).sides += rest
     elif first.written or rest:
         is_note = "ASIDE" in piece.after
@@ -197,7 +198,7 @@ def _pieces(text: str) -> Iterator[_Piece]:
                     _last_word(run.text) if run.kind == "PROSE" else word * (run.kind == "GAP" and is_plain)
                 )
                 continue
-            if word and _is_named_by(word, run, region.text):
+            if word and run[0].kind == "EQUALS":  # as in "the variance = …"
                 run.insert(0, symbol(word, word, in_script=True)._replace(line=run[0].line))
             if is_plain and "PROSE" in piece.after and "GAP" not in piece.after:
                 piece.after.add("SENTENCE")
@@ -210,13 +211,6 @@ def _pieces(text: str) -> Iterator[_Piece]:
         piece.sentence += region.kind == "display"
         piece.after.discard("ASIDE")  # a remark that holds only words ends with its region
     yield piece
-
-
-def _is_named_by(word: str, run: list[Token], text: str) -> bool:
-    """Whether the word before the run is its left side, as in "the variance = …" and "loss(w) = …"."""
-    has_arguments = run[0].kind == "OPEN" and word + run[0].source in text
-    after = closing(run, 0) + 1 if has_arguments else 0
-    return after < len(run) and run[after].kind == "EQUALS"
 
 
 def _last_word(prose: str) -> str:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ..refusals import MAX_CHARACTERS, TooLarge
+from ..syntax.lexemes import WORDS
 from ..syntax.vocabulary import GREEK
 
 
@@ -94,6 +95,27 @@ def _spelled(character: str) -> str:
     return f"\\{name if greek[1] == 'SMALL' else name.title()} "
 
 
+def _joining_names_from_code(text: str) -> str:
+    """Only whole words make one. In x_new, mu_n and sum_n, the underscore starts a subscript."""
+
+    def joined(match: re.Match[str]) -> str:
+        first, *rest = match[0].split("_")
+        is_a_symbol = first in GREEK or first in ("sum", "prod", "grad", "argmin", "argmax", "min", "max")
+        return match[0] if is_a_symbol else rf"\mathrm{{{first}{''.join(rest)}}}"
+
+    return re.sub(r"(?<![\w\\{])[a-z]{3,}(?:_[a-z]{3,})+\b", joined, text)
+
+
+def _keeping_own_words(text: str) -> str:
+    """Such a word is a name wherever an operator touches it. Elsewhere it may be prose."""
+    for word in set(re.findall(r"(?<![\w\\{])([a-z]{3,}) ?= ", text)) - WORDS:
+        alone = rf"(?<![\w\\{{]){word}\b"
+        in_a_formula = rf"{alone}(?=[*/+^]| [*/+] )|(?:(?<=[*/+])|(?<= [*/+=-] )){alone}"
+        if re.search(in_a_formula, text):
+            text = re.sub(rf"{in_a_formula}|{alone}(?= ?= )", rf"\\mathrm{{{word}}}", text)
+    return text
+
+
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 _MACRO = re.compile(
     r"\\(?:(?:re)?newcommand|providecommand|def|(DeclareMathOperator))\*?\s*\{?(\\[A-Za-z]+)\}?\s*(?:\[(\d)\])?"
@@ -136,13 +158,23 @@ TEXT_RULES = (
     TextRule(
         "Markdown and HTML",
         ("> `a`<br>", "a"),
-        _replacing(r"(?m)^[ \t]*(?:```[^`\n]*$|>+ |#+ )|</?(?:br|p|b|i|div|span|center)\b[^<>\n]*>|`", " "),
+        _replacing(
+            r"(?m)^[ \t]*(?:```[^`\n]*$|>+ |#+ |[•∙◦▪] )|</?(?:br|p|b|i|div|span|center)\b[^<>\n]*>|`", " "
+        ),
     ),
+    TextRule("a comment in code", ("a = b  # why", "a = b"), _replacing(r"(?m)(?<=[^\s=]) +# [^$=\n]*$", "")),
     TextRule(
         "NumPy's prefix", ("np.linalg.inv(A)", "inv(A)"), _replacing(r"\b(?:np|numpy)\.(?:linalg\.)?", "")
     ),
     TextRule("NumPy's identity", ("eye(D)", "I_D"), _replacing(r"\beye\(([A-Z])\)", r"I_\1")),
-    TextRule("Python's name for lambda", ("lam", "lambda"), _replacing(r"(?<!\\)\blam\b", "lambda")),
+    TextRule(
+        "NumPy's indices",
+        ("X[n, j] y[n]", "X_{nj} y_{n}"),
+        _replacing(r"(?<=[A-Za-z])(?<![EV])(?<!Var)\[([ijkn])(?:, ?([dijkn]))?\]", r"_{\1\2}"),
+    ),
+    TextRule(
+        "Python's name for lambda", ("lam", "lambda"), _replacing(r"(?<!\\)\blam(?![A-Za-z0-9])", "lambda")
+    ),
     TextRule(
         "a typed hat",
         ("w_hat", r"\hat{w}"),
@@ -157,6 +189,21 @@ TEXT_RULES = (
         "a typed differential",
         ("dmu", "d mu"),
         _replacing(rf"(?<![\\\w])d({'|'.join(sorted(GREEK))})(?![A-Za-z])", r"d \1"),
+    ),
+    TextRule(
+        "the log-likelihood's initials",
+        ("LL = a", r"\mathrm{loglik} = a"),
+        _replacing(r"(?<![\w\\{])LL(?![\w^'])", r"\\mathrm{loglik}"),
+    ),
+    TextRule(
+        "a name from code",
+        ("log_lik + log_prior = a", r"\mathrm{loglik} + \mathrm{logprior} = a"),
+        _joining_names_from_code,
+    ),
+    TextRule(
+        "a word that the answer defines",
+        ("top = a, so top/2 is the top", r"\mathrm{top} = a, so \mathrm{top}/2 is the top"),
+        _keeping_own_words,
     ),
     TextRule("kerning", (r"a\mkern2mu b", "a b"), _replacing(r"\\m?kern *-?[\d.]+ *[a-z]{2}", " ")),
     TextRule("an escaped underscore", (r"x\_n", "x_n"), _replacing(r"\\_", "_")),

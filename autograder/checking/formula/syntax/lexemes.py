@@ -17,7 +17,7 @@ LEXEME = re.compile(
     r"|(?=[A-Za-z])(?<![A-Za-z])"
     rf"(?:(?<![_^])(?:[A-Za-z][a-z]{{3,}}(?![A-Z])|log1p|(?:[A-Z]{{3,}}|{_ANY_WORD})(?![A-Za-z]))"
     rf"|(?:{_SCRIPT_WORD})(?![A-Za-z])"
-    rf"|(?:{_OPENING_WORD})(?=,| [a-z]{{2}}))"
+    rf"|(?:{_OPENING_WORD})(?=,| [a-z]{{2}}| [A-Za-z] ?=))"
     r"|log|exp|ln(?= ?[(\\])|\d*\.\d+|\d+|\.\.\.|\.\*|\.T\b|\*\*|<=>|[:=<>]=|(?<= )!=|=[:>]|->|\|\||\n|\S",
     re.DOTALL,
 )

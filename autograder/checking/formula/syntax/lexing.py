@@ -109,7 +109,8 @@ class _Lexer:
         tokens = [] if self.skips_a_number(start, before) else self.structure(lexeme, source, before)
         self.depth -= 1
         if tokens is None:
-            tokens = [symbol(lexeme, source, bool(self.in_script))]
+            is_called = source.startswith(f"{lexeme}(")  # so loss(w) is a name, though loss is a word
+            tokens = [symbol(lexeme, source, bool(self.in_script) or is_called)]
         line = self.first_line and self.first_line + bisect.bisect_left(self.line_ends, start)
         return [token if token.line else token._replace(line=line) for token in tokens]
 

@@ -46,7 +46,7 @@ _TOKENS = {
     "ONES": r"\mathbf{1}",
     "CONSTANT": r"\text{const}",
 }
-_TIMES = {"/": "/", "*": r"\times", ".": r"\cdot", "o": r"\odot", "x": r"\otimes"}
+_TIMES = {"@": r"\cdot", "/": "/", "*": r"\times", ".": r"\cdot", "o": r"\odot", "x": r"\otimes"}
 _SQUARE_BRACKETS = {"[": "[", "]": "]"}
 
 

@@ -102,7 +102,7 @@ _KINDS = {
 }
 KINDS = {spelling: kind for kind, spellings in _KINDS.items() for spelling in spellings.split()}
 OPERATORS = {"+": ("SIGN", "+"), "-": ("SIGN", "-"), "/": ("TIMES", "/"), r"\div": ("TIMES", "/")}
-OPERATORS |= dict.fromkeys(("*", r"\times", r"\ast", r"\star", "@"), ("TIMES", "*"))
+OPERATORS |= dict.fromkeys(("*", r"\times", r"\ast", r"\star"), ("TIMES", "*")) | {"@": ("TIMES", "@")}
 OPERATORS |= dict.fromkeys((r"\cdot", r"\bullet", r"\cdotp", r"\centerdot"), ("TIMES", "."))
 OPERATORS |= dict.fromkeys((r"\odot", r"\circ", ".*"), ("TIMES", "o")) | {r"\oslash": ("TIMES", "/")}
 OPERATORS |= {r"\otimes": ("TIMES", "x"), "Id": ("LETTER", "I")}
