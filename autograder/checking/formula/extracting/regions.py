@@ -13,6 +13,7 @@ _MATH = re.compile(
     r"|(?<!\\)\$(?P<dollar>(?:\\text\{[^{}]*\}|[^$])+?)(?:\$|\Z)",
     re.DOTALL,
 )
+_DASH = re.compile(r"(?m)^ *- (?!\\?(?:log|ln|sum))")  # people type "- log p" with a space too
 
 
 class Region(NamedTuple):
@@ -25,7 +26,7 @@ def regions(text: str) -> Iterator[Region]:
     def line_at(position: int) -> int:
         return text.count("\n", 0, position) + 1
 
-    position = 0
+    text, position = _without_dashes_of_a_list(text), 0
     for match in _MATH.finditer(text):
         yield _between(text[position : match.start()], line_at(position))
         position, group = match.end(), match.lastgroup or 0
@@ -33,6 +34,13 @@ def regions(text: str) -> Iterator[Region]:
         within_a_line = group in ("dollar", "parentheses") and re.search(r"[A-Za-z$]", before + after)
         yield Region("inline" if within_a_line else "display", match[group], line_at(match.start(group)))
     yield _between(text[position:], line_at(position), alone=not position)
+
+
+def _without_dashes_of_a_list(text: str) -> str:
+    """One line that starts with a dash may start with a minus. Two outside the mathematics make a list."""
+    outside = _MATH.sub(lambda match: "$" * len(match[0]), text)
+    dashes = {match.end() - 2 for match in _DASH.finditer(outside)}
+    return "".join(" " if at in dashes else one for at, one in enumerate(text)) if len(dashes) > 1 else text
 
 
 def _between(text: str, line: int, alone: bool = False) -> Region:

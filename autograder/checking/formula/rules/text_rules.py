@@ -162,7 +162,7 @@ TEXT_RULES = (
             r"(?m)^[ \t]*(?:```[^`\n]*$|>+ |#+ |[•∙◦▪] )|</?(?:br|p|b|i|div|span|center)\b[^<>\n]*>|`", " "
         ),
     ),
-    TextRule("a comment in code", ("a = b  # why", "a = b"), _replacing(r"(?m)(?<=[^\s=]) +# [^$=\n]*$", "")),
+    TextRule("a comment in code", ("a = b  # why", "a = b, why"), _replacing(r"(?<=[^\s=]) +# ", ", ")),
     TextRule(
         "NumPy's prefix", ("np.linalg.inv(A)", "inv(A)"), _replacing(r"\b(?:np|numpy)\.(?:linalg\.)?", "")
     ),
