@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import AbstractContextManager, chdir
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -168,7 +168,8 @@ class _ClassRun:
             if not waiting:
                 return
             for future in wait(waiting, return_when=FIRST_COMPLETED).done:
-                error = future.exception()
+                if isinstance(error := future.exception(), BrokenExecutor):
+                    raise error  # it fails all the work that waits, and is the fault of none
                 yield waiting.pop(future), faulted(self.plan, error) if error else future.result()
 
     def _store_all(self, finished: Iterator[tuple[_Job, Graded]], advance: Callable[[], None]) -> None:

@@ -106,14 +106,19 @@ def _joining_names_from_code(text: str) -> str:
     return re.sub(r"(?<![\w\\{])[a-z]{3,}(?:_[a-z]{3,})+\b", joined, text)
 
 
+_WORD = r"(?<![\w\\{])[a-z]{3,}+\b"
+_DEFINED_WORD = rf"{_WORD}(?= ?= )"
+_WORD_IN_A_FORMULA = rf"{_WORD}(?=[*/+^]| [*/+] )|(?:(?<=[*/+])|(?<= [*/+=-] )){_WORD}"
+
+
 def _keeping_own_words(text: str) -> str:
     """Such a word is a name wherever an operator touches it. Elsewhere it may be prose."""
-    for word in set(re.findall(r"(?<![\w\\{])([a-z]{3,}) ?= ", text)) - WORDS:
-        alone = rf"(?<![\w\\{{]){word}\b"
-        in_a_formula = rf"{alone}(?=[*/+^]| [*/+] )|(?:(?<=[*/+])|(?<= [*/+=-] )){alone}"
-        if re.search(in_a_formula, text):
-            text = re.sub(rf"{in_a_formula}|{alone}(?= ?= )", rf"\\mathrm{{{word}}}", text)
-    return text
+    own = {*re.findall(_DEFINED_WORD, text)} & {*re.findall(_WORD_IN_A_FORMULA, text)} - WORDS
+    return re.sub(
+        f"{_DEFINED_WORD}|{_WORD_IN_A_FORMULA}",
+        lambda word: rf"\mathrm{{{word[0]}}}" if word[0] in own else word[0],
+        text,
+    )
 
 
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
