@@ -27,9 +27,7 @@ class Recovered:
     doubts: dict[str, str] = field(default_factory=dict)  # why to look at an answer short of full marks
     handed_in: Json | None = None  # the notebook before any repair
     as_it_stands: Json | None = None  # as nbgrader would run it, where the repairs changed what runs
-    undone: list[str] = field(
-        default_factory=list
-    )  # the set-up cells from which the student's code was taken
+    undone: list[str] = field(default_factory=list)  # locked cells that lost some of the student's code
 
 
 @dataclass(frozen=True)

@@ -101,10 +101,12 @@ def _stands_for_a_size(scope: Scope, letter: str) -> bool:
     return (body.text if body and body.kind == "name" else letter.upper()) in scope.table["sizes"]
 
 
-def _runs_over_values(scope: Scope, body: Node, indices: Sequence[str]) -> bool:
-    """As in Σ_k λᵏ/k! and Σ_y p(y), where the index picks out no entry, so nothing says where it ends."""
+def _has_a_known_end(scope: Scope, body: Node, indices: Sequence[str], limit: str) -> bool:
+    """With no limit, an index that stands for a value has none, as in Σ_k λᵏ/k! and Σ_y p(y)."""
+    if limit:
+        return _stands_for_a_size(scope, limit)
     values = {*scope.table["spellings"], *(one.text for one in nodes_of(body) if one.kind == "name")}
-    return any(index in values and index not in body.free for index in indices)
+    return not any(index in values and index not in body.free for index in indices)
 
 
 def accumulated(scope: Scope, tree: Node, bound: Bound) -> Value:
@@ -118,7 +120,7 @@ def accumulated(scope: Scope, tree: Node, bound: Bound) -> Value:
     count = None
     if upper[1] in scope.table["sizes"] or (upper[2] and not upper[1]):
         count = (int(scope.given[upper[1]]) if upper[1] else 0) + int(upper[2] or 0) + (start == "0")
-    elif not _stands_for_a_size(scope, upper[1]) if upper[1] else _runs_over_values(scope, body, indices):
+    elif not _has_a_known_end(scope, body, indices, upper[1]):
         scope.met.add("limit")
     values = [scope.value(body, each) for each in positions(scope, body, indices or ["#"], bound, count)]
     if not values:

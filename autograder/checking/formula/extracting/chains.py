@@ -42,9 +42,7 @@ class Side:
     sign: Sign = "="  # before it
     line: int = 0  # of that sign, or else of its first token
     tokens: Tokens = ()  # what the token rules make of it
-    resumes: bool = (
-        False  # words or other formulas came before its sign, so which chain it continues is a guess
-    )
+    resumes: bool = False  # words or formulas came before its sign, so which chain it continues is a guess
 
     @property
     def is_boxed(self) -> bool:

@@ -13,7 +13,7 @@ _MATH = re.compile(
     r"|(?<!\\)\$(?P<dollar>(?:\\text\{[^{}]*\}|[^$])+?)(?:\$|\Z)",
     re.DOTALL,
 )
-_DASH = re.compile(r"(?m)^ *- (?!\\?(?:log|ln|sum))")  # people type "- log p" with a space too
+_DASHED_LINE = re.compile(r"(?m)^ *(-) (?!\\?(?:log|ln|sum)).*")  # people type "- log p" with a space too
 
 
 class Region(NamedTuple):
@@ -37,10 +37,12 @@ def regions(text: str) -> Iterator[Region]:
 
 
 def _without_dashes_of_a_list(text: str) -> str:
-    """One line that starts with a dash may start with a minus. Two outside the mathematics make a list."""
-    outside = _MATH.sub(lambda match: "$" * len(match[0]), text)
-    dashes = {match.end() - 2 for match in _DASH.finditer(outside)}
-    return "".join(" " if at in dashes else one for at, one in enumerate(text)) if len(dashes) > 1 else text
+    """A row that goes on with a minus holds only terms. Two dashed lines that hold more make a list."""
+    lines = list(_DASHED_LINE.finditer(_MATH.sub(lambda match: "$" * len(match[0]), text)))
+    if sum(bool(re.search("[=:$]", line[0])) for line in lines) < 2:
+        return text
+    dashes = {line.start(1) for line in lines}
+    return "".join(" " if at in dashes else one for at, one in enumerate(text))
 
 
 def _between(text: str, line: int, alone: bool = False) -> Region:
