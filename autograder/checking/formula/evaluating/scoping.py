@@ -162,11 +162,13 @@ class Scoper:
             lower = lower[:1]
         cut = next((at for at, part in enumerate(lower) if part in ("=", "in", "le", "leq", "<")), len(lower))
         indices = tuple(filter(is_index, lower[:cut] if any(map(is_index, lower[:cut])) else lower))
+        sizes = self.names.table["sizes"]
         if "in" in lower:  # as in (x_n, y_n) ∈ D
             indices = tuple(sorted(body.free & set(indices))) or indices
-            if lower[-1] not in self.names.table["sizes"]:
-                self.reading.guess = "a sum runs over a set; write its condition under it, as in y_n = 1"
-        elif lower and not (indices or {*lower} & {*self.names.table["sizes"], "1"}):
+            is_over_a_set = lower[-1] not in sizes
+        else:
+            is_over_a_set = bool(lower) and not (indices or {*lower} & {*sizes, "1"})
+        if is_over_a_set:
             self.reading.guess = "a sum runs over a set; write its condition under it, as in y_n = 1"
         indices = indices or tuple(sorted(body.free))
         if set(lower) & {"ne", "neq", ":", "mid", "|", "<"} or lower.count("=") > len(indices):
