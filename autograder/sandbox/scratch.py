@@ -19,6 +19,7 @@ WORK = (
 HOME = "home"
 _BLOCK = 4096
 _MAX_DEPTH = 64
+_LONGEST_PATH = 300  # bytes below a scratch folder; macOS allows a whole path 1,024
 _SWAPPED = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 
@@ -127,20 +128,20 @@ def _walk(
 
 def remove(folder: Path) -> None:
     """Remove a folder in which nothing runs any more, whatever its depth and its modes."""
-    pending = [str(folder)]
-    while pending:
-        current = pending.pop()
+    top = str(folder)
+    folders = [top]
+    for current in folders:
         with suppress(FileNotFoundError):
             for entry in list(os.scandir(current)):
                 if entry.is_dir(follow_symlinks=False):
                     os.chmod(entry.path, 0o700)
-                    pending.append(entry.path if current == str(folder) else _hoist(entry.path, folder))
+                    is_deep = len(os.fsencode(entry.path)) - len(top) > _LONGEST_PATH
+                    folders.append(_hoist(entry.path, folder) if is_deep else entry.path)
                 else:
                     os.unlink(entry.path)
-            if current != str(folder):
-                os.rmdir(current)
-    with suppress(FileNotFoundError):
-        folder.rmdir()
+    for emptied in reversed(folders):
+        with suppress(FileNotFoundError):
+            os.rmdir(emptied)
 
 
 def _hoist(path: str, top: Path) -> str:

@@ -1,9 +1,11 @@
 """A template's fork goes on as if it had run the cells itself, and is confined as any child is."""
 
+import errno
 import time
 
 import psutil
 import pytest
+from seccompy.syscalls import syscall_nr
 
 from autograder.sandbox import Limits, Sandbox
 
@@ -87,6 +89,18 @@ def test_a_fork_reaches_neither_a_sibling_nor_the_template(sandbox_of_each_abi, 
             assert second.run_cell(attempt, "cell", 30).failure.type == "PermissionError", attempt
         sockets = "sum(os.readlink(e.path).startswith('socket') for e in os.scandir('/proc/self/fd'))"
         assert printed(second, f"print({sockets})") == "1\n"
+
+
+def test_a_fork_is_refused_the_calls_that_confined_it_as_any_child_is(sandbox_of_each_abi):
+    names = ["landlock_create_ruleset", "landlock_add_rule", "landlock_restrict_self", "capset", "setpgid"]
+    errors = (
+        "import ctypes\nlibc = ctypes.CDLL(None, use_errno=True)\n"
+        f"print([(libc.syscall(n, 0, 0, 0, 0), ctypes.get_errno()) for n in {[*map(syscall_nr, names)]}])"
+    )
+    template = template_of(sandbox_of_each_abi, ["import os"])
+    with template.child(FILES, ["c0"]) as fork, sandbox_of_each_abi.child(FILES, Limits()) as child:
+        refused = [(-1, errno.ENOSYS)] * 4 + [(-1, errno.EPERM)]
+        assert printed(fork, errors) == printed(child, errors) == f"{refused}\n"
 
 
 def test_nothing_that_a_fork_started_outlives_the_sandbox():

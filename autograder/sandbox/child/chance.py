@@ -22,6 +22,7 @@ from typing import Any
 # The upper bits of each seed that is made here, by which it is told from a student's.
 _STAMP = 0x5EED_C0DE_5EED_C0DE
 _SEED_BITS = 128
+_MT_WORDS = 624  # in the state of a Mersenne Twister
 
 
 class Chance:
@@ -118,7 +119,11 @@ class Chance:
         seed()
 
     def _seed_numpy(self, seed: int) -> None:
-        self._numpy_bits = self._numpy.MT19937(seed)
+        """A generator that is still ours is filled anew, since making one costs as much as a short cell."""
+        if not self._numpy_is_ours():
+            self._numpy_bits = self._numpy.MT19937(seed)
+        key = memoryview(hashlib.shake_128(str(seed).encode()).digest(4 * _MT_WORDS)).cast("I")
+        self._numpy_bits.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": _MT_WORDS}}
         self._numpy.set_bit_generator(self._numpy_bits)
 
     def _numpy_is_ours(self) -> bool:

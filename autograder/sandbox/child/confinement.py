@@ -84,7 +84,7 @@ class Confinement:
         self._restrict(_ruleset([*self._broadly, ("/proc", _READ_TREE), (str(folder), _OWN)]))
         linux.drop_capabilities()
         syscalls.allowed(unix_sockets=False, is_template=True).load()
-        self._is_in_template = True
+        self._is_in_template, self._filter = True, syscalls.without_confining()
         self._broadly.append((str(folder / scratch.WORK), _READ_TREE))  # where its modules were imported from
 
     def _restrict(self, own: Ruleset) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
-from matplotlib import axis, collections, legend, lines, offsetbox, patches, spines, text
+from matplotlib import axis, collections, font_manager, legend, lines, offsetbox, patches, spines, text
 from matplotlib._pylab_helpers import Gcf
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -38,6 +38,12 @@ def draw_only_once(shell: Any) -> None:
             return as_png(figure, bbox_inches=figure.get_tightbbox().padded(padding))
 
     formatter.for_type(Figure, cropped)
+
+
+def close_fonts() -> None:
+    """Matplotlib would close them in every fork."""
+    if open_fonts := getattr(font_manager, "_get_font", None):
+        open_fonts.cache_clear()
 
 
 def _redraw_if_it_matters() -> None:

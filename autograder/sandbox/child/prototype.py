@@ -124,6 +124,7 @@ class Prototype:
             gc.disable()
             self._settle()
             linux.adopt_orphans()
+            linux.use_huge_pages()
             Server(channel.give_up(request), folder, self).serve(os.getppid())
             os._exit(0)
 

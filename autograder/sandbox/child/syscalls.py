@@ -49,7 +49,7 @@ _PRETENDED = """
 """
 _REFUSED = "setsid ptrace"
 # A template needs these to set its forks apart and confine them.
-_CONFINING = "landlock_create_ruleset landlock_add_rule landlock_restrict_self capset setpgid"
+_CONFINING = "landlock_create_ruleset landlock_add_rule landlock_restrict_self capset"
 _NO_SUCH_ATTRIBUTE = "getxattr lgetxattr fgetxattr"  # `ls -l` asks, and complains of any other answer
 
 _INT = 0xFFFFFFFF
@@ -62,7 +62,7 @@ _IOCTLS = ("TCGETS", "TIOCGWINSZ", "FIONREAD", "FIONBIO", "FIOCLEX", "FIONCLEX")
 def allowed(unix_sockets: bool, is_template: bool = False) -> Filter:
     rules = Filter(default=Action.ERRNO | errno.ENOSYS, flags=FilterFlag.SPEC_ALLOW)
     if is_template:
-        for number in _numbers(_CONFINING):
+        for number in _numbers(_CONFINING, "setpgid"):
             rules.allow(number)
     else:
         _refuse_confining(rules)
@@ -77,6 +77,16 @@ def allowed(unix_sockets: bool, is_template: bool = False) -> Filter:
     for number in _numbers(_REFUSED):
         rules.errno(number, errno.EPERM)
     _ = rules.program  # compiled now, once for all children
+    return rules
+
+
+def without_confining() -> Filter:
+    """For a template's fork, which has the template's filter already. The two allow what `allowed` does."""
+    rules = Filter(flags=FilterFlag.SPEC_ALLOW)
+    _refuse_confining(rules)
+    for number in _numbers(_CONFINING):
+        rules.errno(number, errno.ENOSYS)
+    _ = rules.program
     return rules
 
 

@@ -36,3 +36,4 @@ def up(responder: Responder) -> None:
 
     figures.draw_only_once(responder.shell)
     responder.shell.forget_cells()
+    figures.close_fonts()
