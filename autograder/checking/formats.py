@@ -4,12 +4,7 @@ from typing import Any
 
 from .check import Answered, Check
 from .choice_check import ChoiceCheck
-from .formula.formula_check import FormulaCheck
 from .function.suite_check import FunctionCheck
-
-_FORMATS: dict[str, type[Check]] = {
-    kind.format: kind for kind in (FunctionCheck, FormulaCheck, ChoiceCheck, Answered)
-}
 
 
 def stored_check(check: Check) -> dict[str, Any]:
@@ -17,4 +12,7 @@ def stored_check(check: Check) -> dict[str, Any]:
 
 
 def read_check(stored: dict[str, Any]) -> Check:
-    return _FORMATS[stored["kind"]].read(stored["table"])
+    from .formula.formula_check import FormulaCheck  # slow to import, and an ordinary course has no checks
+
+    kinds: list[type[Check]] = [FunctionCheck, FormulaCheck, ChoiceCheck, Answered]
+    return {kind.format: kind for kind in kinds}[stored["kind"]].read(stored["table"])

@@ -18,6 +18,8 @@ Points = list[tuple[Value, float]]
 
 
 def _normal(x: Value, mean: Value, covariance: Value) -> Value:
+    if not (x.ndim or mean.ndim or covariance.ndim) and 0 < covariance < np.inf:  # each term of a likelihood
+        return np.exp(-((x - mean) ** 2) / covariance / 2) / np.sqrt(2 * np.pi * covariance)
     gap = np.atleast_2d(algebra.add(x, -mean))
     covariance = covariance if covariance.ndim else covariance * np.eye(len(gap))
     if not is_column(gap) or covariance.shape != (len(gap), len(gap)):
@@ -43,7 +45,7 @@ def density(family: str, arguments: list[Value]) -> Value:
         raise Unreadable("it is not clear at which point a density is taken")
     if family != "Normal" and len({one.shape for one in arguments} - {()}) > 1:
         raise Unreadable("the arguments of a density differ in shape")
-    return np.prod(function(*arguments))
+    return value.prod() if (value := function(*arguments)).ndim else value
 
 
 def interval_points(lower: float, upper: float, level: int) -> Points:

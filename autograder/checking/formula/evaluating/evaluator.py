@@ -319,10 +319,13 @@ class LineEvaluator(Evaluator):
         """A name may have several laws, as one with a prior and a posterior has. A condition tells which."""
         if len(laws) == 1:
             return laws[0]
-        conditions = (
-            {token.text for part in split(subject_of(law), "BAR")[1:] for token in part} for law in laws
-        )
-        laws = [law for law, given in zip(laws, conditions, strict=True) if given & self.conditions] or laws
+        if self.conditions:
+            after_bars = (split(subject_of(law), "BAR")[1:] for law in laws)
+            laws = [
+                law
+                for law, parts in zip(laws, after_bars, strict=True)
+                if any(token.text in self.conditions for part in parts for token in part)
+            ] or laws
         return laws[self.reading.choose((key, "law"), len(laws)) % len(laws)]
 
     def meanings(self, key: str, is_indexed: bool) -> list[Definition]:
