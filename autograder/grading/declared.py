@@ -105,7 +105,7 @@ def _code_cells(notebook: Json) -> list[tuple[Json, Step]]:
 
 
 def _is_idle(step: Step) -> bool:
-    return sources.lines(step.source, "#") <= {"pass"} or bool(sources.DERIVATION_LINE.search(step.source))
+    return sources.code_lines(step.source) <= {"pass"} or bool(sources.DERIVATION_LINE.search(step.source))
 
 
 def _pictures(cell: Json) -> list[Json]:

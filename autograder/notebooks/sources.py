@@ -1,10 +1,14 @@
 """Questions about a cell's text. Students' code is parsed at most, and may have syntax errors."""
 
 import ast
+import functools
 import re
 import textwrap
 import threading
 import warnings
+from collections.abc import Callable
+from itertools import pairwise
+from typing import TypeVar
 
 from rapidfuzz import fuzz
 
@@ -21,13 +25,28 @@ CELL_MAGIC = re.compile(r"^[ \t]*(%%\w+)[ \t]*(\S*)", re.MULTILINE)  # its name 
 DERIVATION_LINE = re.compile(r"^[ \t]*%%derivation\b[ \t]*(\S*)[^\n]*\n?", re.MULTILINE)
 # Neither catch_warnings nor, in early releases of Python 3.11 and 3.12, ast.parse is safe among threads.
 _PARSING = threading.Lock()
+_LONGEST_REMEMBERED = 4000  # characters; a cell with a pasted picture has millions
+Answer = TypeVar("Answer")
 
 
+def _remembered(question: Callable[[str], Answer]) -> Callable[[str], Answer]:
+    """Repair asks about each cell many times, and about the released cells again for each student."""
+    cached = functools.lru_cache(maxsize=512)(question)
+
+    @functools.wraps(question)
+    def ask(source: str) -> Answer:
+        return cached(source) if len(source) <= _LONGEST_REMEMBERED else question(source)
+
+    return ask
+
+
+@_remembered
 def squeezed(source: str) -> str:
     """Equal for texts that differ only in white space."""
     return " ".join(source.split())
 
 
+@_remembered
 def layout(source: str) -> str:
     """Equal for texts that differ only in blank lines and line ends. Indentation counts."""
     return "\n".join(line.rstrip() for line in source.splitlines() if line.strip())
@@ -38,23 +57,31 @@ def likeness(source: str, other: str) -> float:
     return fuzz.ratio(source, other, score_cutoff=40)
 
 
-def lines(source: str, comment: str | None = None) -> set[str]:
-    stripped = (line.strip() for line in source.splitlines())
-    return {line for line in stripped if line and not (comment and line.startswith(comment))}
+@_remembered
+def lines(source: str) -> frozenset[str]:
+    return frozenset(filter(None, map(str.strip, source.splitlines())))
 
 
-def definitions(source: str) -> set[str]:
+def code_lines(source: str) -> frozenset[str]:
+    """Those that are not comments."""
+    return frozenset(line for line in lines(source) if not line.startswith("#"))
+
+
+@_remembered
+def definitions(source: str) -> frozenset[str]:
     """The functions and classes defined at the top level."""
-    return set(_DEFINITION.findall(source))
+    return frozenset(_DEFINITION.findall(source))
 
 
-def bindings(source: str) -> set[str]:
+@_remembered
+def bindings(source: str) -> frozenset[str]:
     """The names defined or assigned at the top level."""
     assigned = {name.strip() for names in _ASSIGNMENT.findall(source) for name in names.split(",")}
     return definitions(source) | assigned
 
 
-def names_bound(source: str) -> set[str]:
+@_remembered
+def names_bound(source: str) -> frozenset[str]:
     """The names that running the code may bind, in loops and branches too. Empty if it is not Python."""
     names = set()
     pending: list[ast.AST] = [tree] if (tree := parse(source)) else []
@@ -68,7 +95,7 @@ def names_bound(source: str) -> set[str]:
             names.add(node.id)
         elif not isinstance(node, ast.comprehension):
             pending.extend(ast.iter_child_nodes(node))
-    return names
+    return frozenset(names)
 
 
 def names_read(source: str) -> set[str]:
@@ -78,11 +105,12 @@ def names_read(source: str) -> set[str]:
     return {node.id for node in names if isinstance(node.ctx, ast.Load) or node in updated}
 
 
-def names_changed(source: str) -> set[str]:
+def names_changed(source: str) -> frozenset[str]:
     """The names that are bound, or whose object is plainly changed, as by `x[0] = 1` or `x.sort()`."""
     return names_bound(source) | set(_CHANGE_IN_PLACE.findall(source))
 
 
+@_remembered
 def without_comments(python: str) -> str:
     return _CODE_THEN_COMMENT.sub(r"\1", python)
 
@@ -104,7 +132,8 @@ def parse(source: str) -> ast.Module | None:
     return None
 
 
-def statements(source: str) -> list[str]:
+@_remembered
+def statements(source: str) -> tuple[str, ...]:
     """The text cut before each top-level statement and the comments above it."""
     rows = source.split("\n")
     if tree := parse(source):
@@ -118,7 +147,7 @@ def statements(source: str) -> list[str]:
         while start - 1 > cuts[-1] and rows[start - 1].startswith("#"):
             start -= 1
         cuts.append(start)
-    return ["\n".join(rows[start:end]) for start, end in zip(cuts, [*cuts[1:], len(rows)], strict=True)]
+    return tuple("\n".join(rows[start:end]) for start, end in pairwise([*cuts, len(rows)]))
 
 
 def is_latex(source: str) -> bool:

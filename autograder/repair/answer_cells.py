@@ -71,7 +71,7 @@ def _typed_elsewhere(place: Place, cells: list[Cell], places: list[Place], is_mi
     if place.language == "markdown":
         prose = [cell for cell in near if cell.kind != "code"]
         return prose or [
-            cell for cell in near if not (sources.parse(cell.source) and sources.lines(cell.source, "#"))
+            cell for cell in near if not (sources.parse(cell.source) and sources.code_lines(cell.source))
         ]
     if place.language == "magic":
         equations = [cell for cell in near if "=" in cell.source]
@@ -166,7 +166,7 @@ def _in_released_form(answer: Cell, place: Place, repairs: list[str]) -> Cell:
 def _remainder(cell: Cell, answer: str, place: Place) -> Cell | None:
     """What the student keeps, as their own, of a cell that lost the place to `answer`."""
     if place.language == "python" and not place.is_answered_by(cell):
-        given = set(map(sources.squeezed, sources.statements(answer) + _calls(place.source, place)))
+        given = set(map(sources.squeezed, [*sources.statements(answer), *_calls(place.source, place)]))
         source = "\n".join(
             text
             for text in sources.statements(cell.code)
@@ -174,7 +174,7 @@ def _remainder(cell: Cell, answer: str, place: Place) -> Cell | None:
             and not place.names & sources.bindings(text)
             and sources.squeezed(text) not in given
         )
-        return replace(cell, source=source, place=None) if sources.lines(source, "#") else None
+        return replace(cell, source=source, place=None) if sources.code_lines(source) else None
     if place.is_blank(cell.code) or sources.layout(cell.code) == sources.layout(sources.unfenced(answer)):
         return None
     return replace(cell, kind="raw" if place.magic and cell.kind == "code" else cell.kind, place=None)

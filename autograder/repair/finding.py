@@ -187,7 +187,7 @@ def _undone(matched: Match) -> list[str]:
         cell.place.grade_id
         for cell in matched.cells
         if cell.place and cell.place.role == "locked" and cell.place.is_code
-        if sources.lines(cell.saved.get("source", ""), "#") - kept
+        if sources.code_lines(cell.saved.get("source", "")) - kept
     ]
 
 

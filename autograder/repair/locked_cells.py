@@ -50,7 +50,7 @@ def _additions(edited: str, place: Place, places: list[Place]) -> str:
         set(dir(builtins)) & sources.names_read(place.source),
         *(sources.names_bound(other.source) for other in places if other.role == "locked" and other.is_code),
     )
-    not_yet_bound = given if place.role == "test" else set()
+    not_yet_bound = given if place.role == "test" else frozenset()
     released = {sources.squeezed(text) for text in sources.statements(place.source)}
     kept = []
     for text in sources.statements(edited):
@@ -62,7 +62,7 @@ def _additions(edited: str, place: Place, places: list[Place]) -> str:
     return "\n".join(filter(None, kept)) or (extra if magics and sources.is_latex(extra) else "")
 
 
-def _addition(node: ast.stmt, text: str, protected: set[str], not_yet_bound: set[str]) -> str:
+def _addition(node: ast.stmt, text: str, protected: frozenset[str], not_yet_bound: frozenset[str]) -> str:
     """The part of a statement that brings in new names and changes nothing that was given."""
     if isinstance(node, ast.Import | ast.ImportFrom):
         node.names = [alias for alias in node.names if (alias.asname or alias.name) not in protected]

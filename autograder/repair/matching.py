@@ -91,7 +91,7 @@ def _is_needed(place: Place, cells: list[Cell]) -> bool:
         updated |= changed & sources.names_read(statement)
         created |= changed - updated
     is_rewritten = any(updated & sources.names_changed(cell.source) for cell in cells_around(place, cells))
-    return place.is_code and bool(sources.lines(place.source, "#")) and not is_rewritten
+    return place.is_code and bool(sources.code_lines(place.source)) and not is_rewritten
 
 
 def _retyped(cell: Cell, places: list[Place], repairs: list[str]) -> Cell:

@@ -55,11 +55,11 @@ class Place:
             return all(line.startswith("%") and not line.startswith(prompts) for line in added)
         return not added
 
-    def _lines_of(self, source: str) -> set[str]:
+    def _lines_of(self, source: str) -> frozenset[str]:
         return sources.lines(sources.without_comments(source) if self.language == "python" else source)
 
     @cached_property
-    def _lines_of_stub(self) -> set[str]:
+    def _lines_of_stub(self) -> frozenset[str]:
         return self._lines_of(self.source)
 
     def is_named_by(self, cell: "Cell") -> bool:
@@ -112,16 +112,16 @@ def places_of(master: Json) -> list[Place]:
 def _place(index: int, cell: Json) -> Place:
     role, grade_id, source = _role(cell), grade_id_of(cell), cell["source"]
     language: Language = "python" if cell["cell_type"] == "code" else "markdown"
-    magic, names, is_variable = "", set(), False
+    magic, names, is_variable = "", frozenset[str](), False
     if role == "answer" and language == "python":
         line = sources.CELL_MAGIC.match(source)
         if line and line[2] == grade_id and line[1] != "%%capture":  # which names a variable, above Python
             language, magic = "magic", line[1]
         elif re.search(rf"(?m)^{re.escape(grade_id)} *(:.*)?= *None\b", source):
-            names, is_variable = {grade_id}, True
+            names, is_variable = frozenset({grade_id}), True
         else:
             names = _names_asked_for(source, grade_id)
-    return Place(index, cell, grade_id, source, role, language, magic, frozenset(names), is_variable)
+    return Place(index, cell, grade_id, source, role, language, magic, names, is_variable)
 
 
 def _role(cell: Json) -> Role:
@@ -133,10 +133,10 @@ def _role(cell: Json) -> Role:
     return "locked" if flags.get("locked") or flags.get("grade") or flags.get("task") else "plain"
 
 
-def _names_asked_for(stub: str, grade_id: str) -> set[str]:
+def _names_asked_for(stub: str, grade_id: str) -> frozenset[str]:
     defined = sources.definitions(stub)
     if grade_id in defined:
-        return {grade_id}
+        return frozenset({grade_id})
     unfinished = [part for part in sources.statements(stub) if "NotImplementedError" in part]
     return sources.definitions("\n".join(unfinished)) or defined
 

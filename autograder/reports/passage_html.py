@@ -2,8 +2,9 @@
 
 import base64
 import re
+from functools import lru_cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from autograder.notebooks.ipynb import Json
 from autograder.reports.excerpts import Passage
@@ -17,12 +18,21 @@ _MOST_CHARACTERS = 20_000  # of one text
 def passage_html(passage: Passage) -> Markup:
     source = _shortened(passage.source) if "data:image/" not in passage.source else passage.source
     if passage.language != "markdown":
-        code = highlighted(source.strip("\n"), passage.language)
-        shown = Markup('<pre class="{}">{}</pre>').format("given" if passage.is_given else "own", code)
-        return shown + Markup().join(map(_output, passage.outputs))
+        listing = (_shared_listing if passage.is_given else _listing)(
+            source, passage.language, passage.is_given
+        )
+        return Markup("".join([listing, *map(_output, passage.outputs)]))
     if passage.is_given and not passage.pictures:
         return shared_markdown(source, allows_html=True)
     return markdown(source, passage.pictures, allows_html=passage.is_given)
+
+
+def _listing(source: str, language: str, is_given: bool) -> str:
+    code = highlighted(source.strip("\n"), language)
+    return f'<pre class="{"given" if is_given else "own"}">{code}</pre>'
+
+
+_shared_listing = lru_cache(maxsize=512)(_listing)
 
 
 def _output(output: Json) -> Markup:
@@ -47,7 +57,7 @@ def _output(output: Json) -> Markup:
 
 def _printed(text: str) -> Markup:
     plain = _shortened(_COLOURS.sub("", text)).strip("\n")
-    return Markup('<pre class="output">{}</pre>').format(plain) if plain else Markup()
+    return Markup(f'<pre class="output">{escape(plain)}</pre>') if plain else Markup()
 
 
 def _shortened(text: str) -> str:

@@ -28,7 +28,7 @@ class CodeReader:
         for source in given:
             if tree := sources.parse(source):
                 modules = (node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom))
-                bound = Flow(ast.Module(list(modules), []), {}, set()).defined
+                bound = Flow(ast.Module(list(modules), []), {}, frozenset()).defined
                 self._known |= {name: value for name, value in bound.items() if isinstance(value, Value)}
             self._known |= {name: imported(name) for name in sources.definitions(source)}
 
@@ -46,7 +46,7 @@ class CodeReader:
             return set()
         values = [node.value for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.Return)]
         lines = ast.Module([ast.Return(value) for value in values if value], [])
-        flows = (Flow(one, self._known, set()) for one in (tree, lines))
+        flows = (Flow(one, self._known, frozenset()) for one in (tree, lines))
         return {piece.shape for flow in flows for piece in _graph_pieces(flow)}
 
 

@@ -52,7 +52,7 @@ class Flow:
     `known` has the names that the cell can use without defining them, and `asked` those that it must define.
     """
 
-    def __init__(self, tree: ast.Module, known: Mapping[str, Value], asked: set[str]) -> None:
+    def __init__(self, tree: ast.Module, known: Mapping[str, Value], asked: frozenset[str]) -> None:
         self.leftovers: list[Value] = []
         self._effects: list[Value] = []
         self._functions: dict[_Function, Value] = {}
