@@ -9,7 +9,8 @@ from itertools import count
 from types import CodeType
 from typing import Any
 
-from autograder.checking.in_process import quietly
+from autograder.checking.check import Check, Verdicts
+from autograder.checking.in_process import judge_here, quietly
 from autograder.kinds.source_code import free_names, names_set_by
 from autograder.notebooks import sources
 
@@ -69,3 +70,9 @@ def run_cell(source: str, names: dict[str, Any]) -> dict[str, Any]:
         linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)  # for tracebacks
         exec(code, names)
     return names
+
+
+def try_answer(check: Check, bench: Bench, source: str) -> Verdicts:
+    """The verdicts on an answer's cell, which runs in this process."""
+    names = bench.run(source, check.probe.uses) if check.probe else {}
+    return judge_here(check, names, sources.DERIVATION_LINE.sub("", source))

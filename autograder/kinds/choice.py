@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
+from itertools import combinations
 from string import ascii_lowercase
 
 import numpy as np
 
+from autograder.checking.check import Check
 from autograder.checking.choice_check import ChoiceCheck
 from autograder.kinds.bench import Bench
 from autograder.kinds.exercise import Exercise, Row, WrongAnswer
+from autograder.kinds.practice import Practice, verdict_in_advance
 from autograder.kinds.problems import Problem
+
+_MOST_IN_A_PAGE = 8  # options of which several may be chosen: each set of them has a verdict there
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,24 @@ class Choice(Exercise):
         }
         return ChoiceCheck(
             self.id, self.points, self._texts, self._is_of_several, self._right, hints, self.partial_credit
+        )
+
+    def practice(self, check: Check) -> Practice:
+        texts, several = self._texts, self._is_of_several
+        if several and len(texts) > _MOST_IN_A_PAGE:
+            raise Problem(
+                f"as practice it may have only {_MOST_IN_A_PAGE} options, since several are chosen."
+            )
+        verdicts = {
+            "".join(chosen): verdict_in_advance(check, f"{self.id} = {list(chosen)!r}")
+            for size in range(1, len(texts) + 1 if several else 2)
+            for chosen in combinations(texts, size)
+        }
+        options = "\n".join(f"- ({letter}) {text}" for letter, text in texts.items())
+        return Practice(
+            "Choose every option that is right.\n\n" * several + options,
+            "\n\n".join(f"({letter}) {texts[letter]}" for letter in self._right),
+            {"kind": "choice", "several": several, "letters": list(texts), "verdicts": verdicts},
         )
 
     def problems(self) -> Iterator[Problem]:

@@ -6,12 +6,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from autograder.checking.check import MAIN, Check, Verdicts
-from autograder.checking.in_process import judge_here
-from autograder.kinds.bench import Bench
+from autograder.checking.check import MAIN, Check
+from autograder.kinds.bench import Bench, try_answer
 from autograder.kinds.exercise import Exercise
 from autograder.kinds.problems import UNDEFINED, Problem, blaming
-from autograder.notebooks.sources import DERIVATION_LINE
 
 DRAWS = 5
 
@@ -24,12 +22,6 @@ class GatesFailed(Exception):
 
 def _generator(exercise: Exercise, seed: str) -> np.random.Generator:
     return np.random.default_rng(int.from_bytes(hashlib.sha256(f"{seed}\n{exercise.id}".encode()).digest()))
-
-
-def try_answer(check: Check, bench: Bench, source: str) -> Verdicts:
-    """The verdicts on an answer's cell, which runs in this process."""
-    names = bench.run(source, check.probe.uses) if check.probe else {}
-    return judge_here(check, names, DERIVATION_LINE.sub("", source))
 
 
 def usual_scores(exercise: Exercise, bench: Bench, secrets: int) -> list[float]:

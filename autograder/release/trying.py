@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from autograder.course.folder import Course
 from autograder.errors import CourseError
+from autograder.kinds.bench import try_answer
 from autograder.kinds.problems import blaming, listed
 from autograder.release.building import choose_edition
 from autograder.release.frozen import notebook_out
-from autograder.release.gates import try_answer
 from autograder.release.gating import Gating
 from autograder.release.generate import without_windows
 from autograder.release.loading import load

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.kinds.bench import Bench
+from autograder.kinds.bench import Bench, try_answer
 from autograder.kinds.problems import Problem
 from autograder.kinds.specialising import specialised
-from autograder.release.gates import gated_check, try_answer
+from autograder.release.gates import gated_check
 from autograder.release.loading import load
 from tests.courses import run, solved
 

@@ -9,9 +9,8 @@ from playwright.sync_api import expect
 
 from autograder.checking.check import MAIN
 from autograder.declaring import Choice, Number
-from autograder.kinds.bench import Bench
+from autograder.kinds.bench import Bench, try_answer
 from autograder.notebooks.sources import DERIVATION_LINE
-from autograder.release.gates import try_answer
 from tests.book.helper import CHAPTERS, Visit
 
 CHAPTER = "04-linear-regression.html"

@@ -10,13 +10,11 @@ from playwright.sync_api import expect
 from autograder.checking.check import MAIN
 from autograder.declaring import Choice, Number
 from autograder.errors import CourseError
-from autograder.kinds.bench import Bench
-from autograder.release.gates import try_answer
+from autograder.kinds.bench import Bench, try_answer
 from autograder.release.loading import load
 from autograder.site import build_site
 from autograder.site.practice import catalogue
 from autograder.site.practice.catalogue import Catalogue
-from autograder.site.practice.presenting import present
 from tests.book.helper import BOOK, Visit, serving
 from tests.courses import SHIPPED, put
 
@@ -64,7 +62,7 @@ def test_a_number_is_right_in_the_page_exactly_when_the_checker_says_so(practice
     numbers = [form for forms in practice.values() for form in forms if isinstance(form.exercise, Number)]
     assert numbers
     for form in numbers:
-        ranges = present(form).settings["ranges"]
+        ranges = form.shown.settings["ranges"]
         for factor in (-1, 0.9, 0.98, 0.9949, 0.9951, 1, 1.0049, 1.0051, 1.02, 2):
             value = float(form.exercise.value) * factor
             shown = {one["verdict"]["status"] for one in ranges if one["low"] <= value <= one["high"]}

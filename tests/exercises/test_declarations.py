@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from autograder.declaring import CodeExercise, Derivation, Question
-from autograder.release.gates import gated_check, try_answer, usual_scores
+from autograder.kinds.bench import try_answer
+from autograder.release.gates import gated_check, usual_scores
 from autograder.release.gating import SECRETS
 from tests.exercises import shipped
 

@@ -3,7 +3,7 @@
 import random
 from statistics import mean
 
-from autograder.release.gates import try_answer
+from autograder.kinds.bench import try_answer
 from tests.exercises import shipped
 
 # For each exercise, the answers of some forms are marked in each of a few others.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.release.gates import try_answer
+from autograder.kinds.bench import try_answer
 from tests.exercises import shipped
 
 STANDARD, BOX = "plain+one_hot+free", r"$$\boxed{\nabla_a L = \mu - y}$$"

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from autograder.checking.check import MAIN
-from autograder.release.gates import try_answer
+from autograder.kinds.bench import try_answer
 from tests.exercises import shipped
 from tests.exercises.corpus import written
 

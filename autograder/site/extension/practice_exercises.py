@@ -22,7 +22,6 @@ from autograder.files import write_atomically
 from autograder.site.extension.chapter_outputs import cache_folder
 from autograder.site.extension.page_modules import add_modules
 from autograder.site.practice.catalogue import Catalogue, Form
-from autograder.site.practice.presenting import present
 from autograder.site.practice.runtime import BROWSER_CODE, SITE_FOLDER
 
 GUIDE = "writing-derivations"  # the page to which a derivation links, if the book has it
@@ -49,7 +48,7 @@ class Practice(SphinxDirective):
         return [nodes.container("", title, *shown, classes=["practice"], ids=[f"practice-{exercise}"])]
 
     def _form(self, form: Form, is_first: bool) -> nodes.Element:
-        shown = present(form)
+        shown = form.shown
         box = nodes.container(classes=["practice-form", *([] if is_first else ["practice-later-form"])])
         box += self.parse_text_to_nodes(form.exercise.statement)
         box += nodes.container("", *self.parse_text_to_nodes(shown.prompt), classes=["practice-prompt"])

@@ -12,6 +12,7 @@ from autograder.errors import CourseError
 from autograder.files import write_atomically
 from autograder.kinds.bench import Bench
 from autograder.kinds.exercise import STANDARD, Exercise
+from autograder.kinds.practice import Practice
 from autograder.kinds.problems import Problem, as_problem, listed
 from autograder.kinds.source_code import imported_modules
 from autograder.release.dependencies import code_behind
@@ -28,6 +29,7 @@ class Form:
     name: str
     exercise: Exercise
     check: Check
+    shown: Practice
 
 
 class Catalogue:
@@ -56,7 +58,8 @@ class Catalogue:
         for name, declared in listing.forms.items():
             try:
                 filled = self._declared.form(listing, name, edition)
-                forms.append(Form(name, filled, self._check(filled, f"{name}\n{code}")))
+                check = self._check(filled, f"{name}\n{code}")
+                forms.append(Form(name, filled, check, filled.practice(check)))
             except Exception as error:
                 for problem in error.problems if isinstance(error, GatesFailed) else [as_problem(error)]:
                     problem.place, problem.forms = problem.place or declared.place, [name]
