@@ -2,7 +2,7 @@
 
 Stock is `nbgrader autograde` and then `generate_feedback`. Its time for the full class is projected along the
 line through two small classes, unless --in-full is given. The two must agree on the marks of the students
-that both graded. Run this on a quiet machine.
+that both graded. They take turns, since a machine's speed drifts. Run this on a quiet machine.
 """
 
 import argparse
@@ -10,10 +10,13 @@ import compileall
 import os
 import shutil
 import sqlite3
+import statistics
 import subprocess
+import sys
 import sysconfig
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -96,40 +99,49 @@ def seconds_with_variants(scratch: Path) -> float:
     return time_ours(class_of("variants", scratch / "variants", CLASSES["hw2"]), "hw2")[0]
 
 
+def compare(kind: str, template: Path, options: argparse.Namespace) -> None:
+    name, count = ASSIGNMENTS[kind], CLASSES[kind]
+    ours, ratios = [], defaultdict(list)
+    for _ in range(options.rounds):
+        root = class_of(kind, template, count)
+        seconds, cpu, memory = time_ours(root, name)
+        ours.append(seconds)
+        print(f"{kind}: {count} submissions in {seconds:.1f} s ({cpu:.1f} s of CPU), {memory:.0f} MB")
+        for processes in () if options.ours_only else (1,) if options.ratio_only else (1, 2):
+            theirs = stock_seconds(kind, template, processes, options.in_full, root)
+            ratios[processes].append(theirs / seconds)
+            print(f"  stock in {processes} process(es): {theirs:.0f} s, {theirs / seconds:.1f} times ours")
+    seconds = statistics.median(ours)
+    for processes, found in ratios.items():
+        print(
+            f"{kind}: the median ratio to stock in {processes} process(es) is {statistics.median(found):.1f}"
+        )
+    if kind == "hw2":
+        varied = seconds_with_variants(template.parent)
+        print(f"  with variants: {varied:.1f} s, {varied / seconds:.2f} times as long")
+    if kind in ("hw2", "ordinary") and not (options.ratio_only or options.ours_only):
+        longer, _, more = time_ours(class_of(kind, template, LARGE_CLASS), name)
+        growth = f"{longer / seconds:.1f} times the time, {more / memory:.2f} times the memory"
+        print(f"  {LARGE_CLASS} submissions: {longer:.0f} s, {growth}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--courses", nargs="+", choices=CLASSES, default=list(CLASSES), help="run only these")
+    parser.add_argument("--rounds", type=int, default=3, help="how many turns each takes")
     parser.add_argument(
         "--ratio-only", action="store_true", help="leave out two processes and the large class"
     )
     parser.add_argument("--in-full", action="store_true", help="run stock on the whole class")
     parser.add_argument("--ours-only", action="store_true", help="leave out stock and the large class")
     options = parser.parse_args()
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     for folder in (sysconfig.get_path("purelib"), Path(autograder.__file__).parent):
         compileall.compile_dir(folder, quiet=2)
     for kind in options.courses:
         with tempfile.TemporaryDirectory() as scratch:
-            template = Path(scratch, "template")
-            make_course(kind, template, ENVIRONMENT)
-            root = class_of(kind, template, CLASSES[kind])
-            seconds, cpu, memory = time_ours(root, ASSIGNMENTS[kind])
-            cost = f"{seconds:.1f} s ({cpu:.1f} s of CPU), {memory:.0f} MB"
-            print(f"{kind}: {CLASSES[kind]} submissions in {cost}", flush=True)
-            if kind == "hw2":
-                varied = seconds_with_variants(Path(scratch))
-                print(f"  with variants: {varied:.1f} s, {varied / seconds:.2f} times as long", flush=True)
-            if options.ours_only:
-                continue
-            for processes in (1,) if options.ratio_only else (1, 2):
-                theirs = stock_seconds(kind, template, processes, options.in_full, root)
-                print(
-                    f"  stock in {processes} process(es): {theirs:.0f} s, {theirs / seconds:.1f} times ours",
-                    flush=True,
-                )
-            if kind in ("hw2", "ordinary") and not options.ratio_only:
-                longer, _, more = time_ours(class_of(kind, template, LARGE_CLASS), ASSIGNMENTS[kind])
-                growth = f"{longer / seconds:.1f} times the time, {more / memory:.2f} times the memory"
-                print(f"  {LARGE_CLASS} submissions: {longer:.0f} s, {growth}", flush=True)
+            make_course(kind, template := Path(scratch, "template"), ENVIRONMENT)
+            compare(kind, template, options)
 
 
 if __name__ == "__main__":
