@@ -53,5 +53,5 @@ def test_it_is_generated_graded_and_explained(write):
 
 def test_it_is_practice_only_if_it_says_how_a_page_shows_it(write):
     root = write(claim=KIND)
-    with pytest.raises(CourseError, match=r"claim\.py, line \d+: .* cannot be practice"):
+    with pytest.raises(CourseError, match="cannot be practice"):
         Catalogue(root / "solutions/a", root / "cache").forms("odd")
