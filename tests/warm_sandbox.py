@@ -1,6 +1,6 @@
 """Lets commands that run in the tests' own process share a sandbox server, which takes a second to start.
 
-A command gets an earlier one's server only if that is as a new one would be.
+A command gets an earlier one's server only if that is as a new one would be, but for Matplotlib.
 """
 
 import atexit
@@ -12,6 +12,7 @@ from unittest import mock
 from autograder.sandbox import Sandbox
 from autograder.sandbox.environment import server_environment
 from autograder.sandbox.host import supervisor
+from autograder.sandbox.libraries import PLOTTING
 
 _TEMPORARY = Path(tempfile.gettempdir()).resolve()
 _KEPT = 2  # a command needs two if it is run outside the course's folder
@@ -34,7 +35,7 @@ def _borrowed(confined, hidden):
     except BaseException:
         sandbox.close()  # children may still be running
         raise
-    if sandbox._nursery._preloaded or sandbox._server.poll() is not None:
+    if sandbox._nursery.preloaded - {PLOTTING} or sandbox._server.poll() is not None:
         sandbox.close()
     else:
         sandbox._template_lives.close()

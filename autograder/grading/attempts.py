@@ -52,6 +52,7 @@ def sitting_for(
 ) -> Iterator[Sitting]:
     """The sitting has a copy of the notebook, so the same one can be tried again."""
     copy = notebook | {"cells": [dict(cell) for cell in notebook["cells"]]}
+    sandbox.expect("\n".join(step.source for step in plan.strategy.steps(copy, outline, plan.running)))
     template = template_for(sandbox, plan, outline.name, files)
     with Session(sandbox, files, plan.running, plan.kernels[outline.name], prelude, template) as session:
         yield Sitting(copy, outline, answers_in(copy, outline), plan.running, session)

@@ -31,8 +31,9 @@ def grade(
         sandbox = None if scheduler else stack.enter_context(Sandbox(confined, [likely_root]))
         if sandbox and assignment:
             with suppress(OSError, SandboxError):  # a guess at where the notebooks are, which only saves time
-                for notebook in (likely_root / "release" / assignment).glob("*.ipynb"):
-                    sandbox.expect(notebook.read_text("utf-8", "replace"))
+                for step in ("release", "source"):
+                    for notebook in (likely_root / step / assignment).glob("*.ipynb"):
+                        sandbox.expect(notebook.read_text("utf-8", "replace"))
 
         from autograder.course.folder import Course
         from autograder.grading.options import refuse_unhonoured

@@ -5,8 +5,11 @@ Importing one must not draw from a global random generator, or marks would depen
 """
 
 import re
+import sys
 
+PLOTTING = "matplotlib.pyplot"
 ON_DEMAND = (
+    PLOTTING,
     "nose.tools",
     "numpy.testing",
     "pandas",
@@ -32,13 +35,20 @@ ON_DEMAND = (
     "sympy",
     "unittest.mock",
 )
+_NEVER_PLOT = sys.stdlib_module_names | {"nose", "numpy", "pytest", "scipy"}
+_IMPORT = re.compile(r"(?:from +([\w.]+) +)?import +\(?([\w., ]*)")
 
 
-def imported_in(code: str) -> set[str]:
-    """`code` may be a notebook's JSON."""
-    parts = re.findall(r"from ([\w.]+) import ([\w, ]+)", code)
-    submodules = [f"{package}.{name}" for package, names in parts for name in re.findall(r"\w+", names)]
-    return recognised([*re.findall(r"(?:import|from) ([\w.]+)", code), *submodules])
+def needed_by(code: str) -> set[str]:
+    """`code` may be a notebook's JSON. Any library that we do not know may plot, as pandas does."""
+    modules = set()
+    for package, names in _IMPORT.findall(code):
+        first_words = re.findall(r"(?:^|,) *([\w.]+)", names)
+        modules |= {package, *(f"{package}.{name}" for name in first_words)} if package else {*first_words}
+    may_plot = (
+        re.search("plot|pylab|%run", code) or {name.partition(".")[0] for name in modules} - _NEVER_PLOT
+    )
+    return recognised([*modules, PLOTTING] if may_plot else [*modules])
 
 
 def recognised(names: list[object]) -> set[str]:

@@ -7,6 +7,7 @@ import pytest
 from autograder.grading import attempts
 from autograder.grading import run as class_run
 from autograder.sandbox import libraries
+from autograder.sandbox.libraries import PLOTTING
 from tests.courses import Notebook, marks, run, solved_ps1
 
 WRONG = "def cooling(minutes, k):\n    return np.exp(k * minutes)"
@@ -69,11 +70,16 @@ def test_large_submissions_are_not_read_ahead(ordinary, monkeypatch, bytes_ahead
 @pytest.mark.parametrize(
     ("code", "found"),
     [
-        ("import pandas as pd", {"pandas"}),
+        ("import os, pandas as pd", {"pandas", PLOTTING}),
         ("from scipy.special import expit", {"scipy.special"}),
         (r'"from scipy import special, stats as st\n",', {"scipy.special", "scipy.stats"}),
-        ("from mine import stats", set()),
+        ("from mine import stats", {PLOTTING}),
+        ("from . import stats", {PLOTTING}),
+        ("from math import (\n    pi,\n)\nimport numpy as np, itertools", set()),
+        ("%matplotlib inline", {PLOTTING}),
+        ("%pylab", {PLOTTING}),
+        ("%run figure.py", {PLOTTING}),
     ],
 )
 def test_the_libraries_that_a_notebook_will_need(code, found):
-    assert libraries.imported_in(code) == found
+    assert libraries.needed_by(code) == found

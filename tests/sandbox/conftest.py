@@ -20,7 +20,13 @@ MACHINES = {name: (user, None) for name, user in USERS.items()} | {
 def sandbox_at():
     """`sandbox_at(abi)` is shared by all tests. None is the running kernel's own ABI."""
     with ExitStack() as stack:
-        yield cache(lambda abi: stack.enter_context(sandbox_after(lowered(abi))))
+
+        def ready_to_plot(abi):
+            sandbox = stack.enter_context(sandbox_after(lowered(abi)))
+            sandbox.expect("import matplotlib")
+            return sandbox
+
+        yield cache(ready_to_plot)
 
 
 @pytest.fixture(scope="session")

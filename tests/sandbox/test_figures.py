@@ -1,6 +1,8 @@
 """The warm shell saves Matplotlib some drawing. Its pictures must still be a real kernel's, byte for byte."""
 
-from autograder.sandbox import Limits
+import pytest
+
+from autograder.sandbox import Limits, Sandbox
 
 SETUP = "import numpy as np, matplotlib.pyplot as plt\nx = np.linspace(1, 5, 20)\nplt.rc('figure', dpi=50)"
 FIGURES = [
@@ -32,6 +34,24 @@ def _pictures(sandbox, kernel):
     return {source: data["image/png"] for source, (data,) in zip(FIGURES, shown, strict=True)}
 
 
-def test_the_pictures_are_those_of_a_real_kernel(sandbox):
-    ours, theirs = _pictures(sandbox, None), _pictures(sandbox, "python3")
+@pytest.fixture(scope="module")
+def theirs(sandbox):
+    return _pictures(sandbox, "python3")
+
+
+@pytest.mark.parametrize("foreseen", [SETUP, ""], ids=["foreseen", "unforeseen"])
+def test_the_pictures_are_those_of_a_real_kernel(theirs, foreseen):
+    with Sandbox() as new:
+        new.expect(foreseen)
+        ours = _pictures(new, None)
     assert [source for source in FIGURES if ours[source] != theirs[source]] == []
+
+
+def test_a_template_gains_matplotlib_once_it_is_expected():
+    found = []
+    with Sandbox() as new:
+        for code in ("import numpy", SETUP):
+            new.expect(code)
+            with new.template([("first", "import sys")], {}, Limits()).child({}, ["first"]) as child:
+                found.append(child.run_cell("'matplotlib' in sys.modules", "cell", 30).outputs[0]["data"])
+    assert found == [{"text/plain": "False"}, {"text/plain": "True"}]

@@ -54,8 +54,10 @@ class Prototype:
         self._settle()
 
     def preload(self, library: str) -> None:
-        if library in libraries.ON_DEMAND:
+        if library in libraries.ON_DEMAND and library not in sys.modules:
             before = _data_bytes()
+            if library == libraries.PLOTTING and not self._restore_chance:  # a template runs no more cells
+                warm.up_for_plots(self._responder)
             # A child that needs it will meet the same error. Some libraries look for get_ipython().
             with suppress(Exception), self._responder.shell.builtin_trap:
                 importlib.import_module(library)

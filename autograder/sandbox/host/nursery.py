@@ -20,7 +20,7 @@ class Nursery:
     def __init__(self, control: socket.socket, root: Path) -> None:
         """The children's scratch folders are made in `root`."""
         self._control, self._root = control, root
-        self._preloaded: set[str] = set()
+        self.preloaded: set[str] = set()
 
     @contextmanager
     def child(self, files: Mapping[str, bytes], limits: Limits, **setup: object) -> Iterator[Child]:
@@ -55,6 +55,6 @@ class Nursery:
             raise SandboxError("The sandbox's server has ended.") from error
 
     def preload(self, libraries: set[str]) -> None:
-        for name in sorted(libraries - self._preloaded):
-            self._preloaded.add(name)
+        for name in sorted(libraries - self.preloaded):
             self._order(name, [])
+            self.preloaded.add(name)

@@ -68,7 +68,7 @@ class Sandbox:
 
     def expect(self, code: str) -> None:
         """Have the server begin on the slow imports in `code`, which it does not see. Returns at once."""
-        self._nursery.preload(libraries.imported_in(code))
+        self._nursery.preload(libraries.needed_by(code))
 
     @contextmanager
     def child(
@@ -101,7 +101,8 @@ class Sandbox:
         """
         if sys.platform != "linux":
             return None
-        key = (tuple(cells), tuple(files.items()), limits, tuple(env.items()), seconds)
+        can_plot = libraries.PLOTTING in self._nursery.preloaded  # a template could not catch up
+        key = (tuple(cells), tuple(files.items()), limits, tuple(env.items()), seconds, can_plot)
         with self._making_template:
             if key not in self._templates:
                 lives = self._template_lives
