@@ -1,6 +1,10 @@
-"""The warm shell saves Matplotlib some drawing. Its pictures must still be a real kernel's, byte for byte."""
+"""The warm shell saves Matplotlib some work. Its pictures must still be a real kernel's, pixel for pixel."""
+
+import base64
+import io
 
 import pytest
+from PIL import Image
 
 from autograder.sandbox import Limits, Sandbox
 
@@ -22,8 +26,20 @@ FIGURES = [
     "f, a = plt.subplots(); a.plot(x); a.set_title('t'); display(f, clear=True)\n"
     "a.set_xlim(0, 900); a.set_title('t', size=30)\n"
     "from IPython.display import clear_output; clear_output()",
+    # Ticks are copied from one another, and each must still be its own.
+    "f, a = plt.subplots(); a.plot(x); a.grid(); display(f)\n"
+    "a.set_title(str([tick.label1.get_text() for tick in a.xaxis.get_major_ticks()]), size=6)\n"
+    "a.get_xticklabels()[3].set(size=25, color='r'); a.get_ygridlines()[4].set(lw=5, marker='o')\n"
+    "a.yaxis.majorTicks[3].tick1line.set_marker('x'); clear_output()",
+    "a = plt.gca(); a.plot(x); a.tick_params(direction='in', right=True, labelrotation=30)\n"
+    "a.xaxis.majorTicks[0].label1.set(bbox={'fc': 'r'}, color='b', y=-0.1); a.invert_yaxis()",
     "%config InlineBackend.print_figure_kwargs = {'bbox_inches': None}\nplt.plot(x)",
 ]
+
+
+def _pixels(png):
+    picture = Image.open(io.BytesIO(base64.b64decode(png)))
+    return picture.size, picture.tobytes()
 
 
 def _pictures(sandbox, kernel):
@@ -31,7 +47,7 @@ def _pictures(sandbox, kernel):
         child.run_cell(SETUP, "setup", 60)
         runs = [child.run_cell(source, "figure", 60) for source in FIGURES]
     shown = ([one["data"] for one in run.outputs if one["output_type"] == "display_data"] for run in runs)
-    return {source: data["image/png"] for source, (data,) in zip(FIGURES, shown, strict=True)}
+    return {source: _pixels(data["image/png"]) for source, (data,) in zip(FIGURES, shown, strict=True)}
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,8 @@
 """Shows a figure after drawing it once, where Jupyter draws it up to three times. The picture is the same."""
 
+import copy
 import functools
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -11,6 +13,7 @@ from matplotlib import axis, collections, font_manager, legend, lines, offsetbox
 from matplotlib._pylab_helpers import Gcf
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 
 # These know their extent before they are drawn. Others, and subclasses, may work it out while they draw.
@@ -27,7 +30,8 @@ def draw_only_once(shell: Any) -> None:
     plt.install_repl_displayhook()
     shell.events.callbacks["post_execute"].insert(0, _redraw_if_it_matters)
     formatter = shell.display_formatter.formatters["image/png"]
-    as_png = formatter.lookup_by_type(Figure)
+    # Run lengths suit a plot: the file is about as small, and takes half the time.
+    as_png = functools.partial(formatter.lookup_by_type(Figure), pil_kwargs={"compress_type": zlib.Z_RLE})
 
     def cropped(figure: Figure) -> Any:
         """To crop a figure, Matplotlib would draw it once more, only to measure it."""
@@ -35,7 +39,8 @@ def draw_only_once(shell: Any) -> None:
         if not (artists := _measurable_artists(figure)) or padding == "layout":
             return as_png(figure)
         with _laid_out_once(artists):
-            return as_png(figure, bbox_inches=figure.get_tightbbox().padded(padding))
+            extent = figure.get_tightbbox(RendererAgg(1, 1, figure.dpi))  # measuring needs no pixels
+            return as_png(figure, bbox_inches=extent.padded(padding))
 
     formatter.for_type(Figure, cropped)
 
@@ -59,10 +64,34 @@ def _measurable_artists(figure: Figure) -> list[Artist]:
         figure.axes
         and figure.get_layout_engine() is None
         and not figure.legends
+        and all(type(axes) is Axes for axes in figure.axes)
         and all(axes.get_aspect() == "auto" and axes.get_box_aspect() is None for axes in figure.axes)
     )
-    artists = figure.findobj() if is_plain else []
+    if not is_plain:
+        return []
+    for axes in figure.axes:
+        _add_ticks(axes.xaxis)
+        _add_ticks(axes.yaxis)
+    artists = figure.findobj()
     return artists if all(type(one) in _MEASURABLE and not _fills_its_box(one) for one in artists) else []
+
+
+def _add_ticks(along: axis.Axis) -> None:
+    """Matplotlib would build each from nothing, which is a fifth of a plot's time. New ones are all alike."""
+    ticks = along.majorTicks
+    if (missing := len(along.get_majorticklocs()) - len(ticks)) > 1:
+        new = along.get_major_ticks(len(ticks) + 1)[-1]
+        ticks.extend(_twin(new, ticks[0]) for _ in range(missing - 1))
+
+
+def _twin(artist: Any, sibling: Artist) -> Any:
+    """A copy that shares with `artist` only what its sibling does too."""
+    twin, theirs = object.__new__(type(artist)), vars(sibling)
+    vars(twin).update(vars(artist))
+    for name, part in vars(artist).items():
+        if part is not theirs.get(name):
+            vars(twin)[name] = _twin(part, theirs[name]) if isinstance(part, Artist) else copy.copy(part)
+    return twin
 
 
 @contextmanager
