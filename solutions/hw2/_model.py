@@ -42,12 +42,15 @@ def more_examples_than_features(rng: Generator) -> list[Case]:
 
 def no_more_examples_than_features(rng: Generator) -> list[Case]:
     """The data alone cannot fix the weights here. Does a step of yours assume that they can?"""
-    return [
+    cases = [
         case(rng, 2, 3, strong_prior=True),
         case(rng, 2, 2),
         case(rng, 1, 2),
         case(rng, 2, 2, strong_prior=True),
     ]
+    # Rounding can make a singular XᵀX invertible. With a feature that is always zero, it never does.
+    X, *rest = case(rng, 2, 3)
+    return [*cases, (X * [1, 0, 1], *rest)]
 
 
 def shared_mistakes(form: Form) -> Iterator[Mistake]:

@@ -19,3 +19,13 @@ def test_an_answer_is_marked_as_labelled(answer):
     assert (verdict.score == verdict.max_score) == (answer.cause is None), verdict.message
     due = answer.true_names if answer.today is None else [answer.today]
     assert (verdict.mistake or "") in (due or [""]), verdict.message
+
+
+def test_going_through_least_squares_loses_marks_whatever_the_secret():
+    answer = """def linear_map(X, y, beta, lam):
+    L = np.linalg.cholesky(G := X.T @ X)
+    w_mle = np.linalg.solve(L.T, np.linalg.solve(L, X.T @ y))
+    return np.linalg.solve(G + lam / beta * np.eye(len(G)), G @ w_mle)"""
+    standard = "linear_map", shipped.names("linear_map")[0]
+    checks = (shipped.check(*standard, secret) for secret in range(15))
+    assert {try_answer(check, shipped.bench(*standard), answer)[MAIN].score for check in checks} == {3}
