@@ -98,7 +98,8 @@ def each_stored(
 def load(
     connection: sql.Connection, outline: Outline, students: Sequence[str]
 ) -> dict[str, StoredSubmission]:
-    submissions = _submissions(connection, outline, students)
+    if not (submissions := _submissions(connection, outline, students)):
+        return {}
     names = {notebook.row: notebook.name for notebook in outline.notebooks}
     table = TABLES["submitted_notebook"]
     query = (
