@@ -2,7 +2,6 @@
 
 import base64
 import re
-from functools import lru_cache
 
 from markupsafe import Markup, escape
 
@@ -18,21 +17,12 @@ _MOST_CHARACTERS = 20_000  # of one text
 def passage_html(passage: Passage) -> Markup:
     source = _shortened(passage.source) if "data:image/" not in passage.source else passage.source
     if passage.language != "markdown":
-        listing = (_shared_listing if passage.is_given else _listing)(
-            source, passage.language, passage.is_given
-        )
+        code = highlighted(source.strip("\n"), passage.language)
+        listing = f'<pre class="{"given" if passage.is_given else "own"}">{code}</pre>'
         return Markup("".join([listing, *map(_output, passage.outputs)]))
     if passage.is_given and not passage.pictures:
         return shared_markdown(source, allows_html=True)
     return markdown(source, passage.pictures, allows_html=passage.is_given)
-
-
-def _listing(source: str, language: str, is_given: bool) -> str:
-    code = highlighted(source.strip("\n"), language)
-    return f'<pre class="{"given" if is_given else "own"}">{code}</pre>'
-
-
-_shared_listing = lru_cache(maxsize=512)(_listing)
 
 
 def _output(output: Json) -> Markup:
