@@ -11,7 +11,16 @@ from autograder.forks import core_count
 from tests import courses
 
 SOLUTIONS = Path(__file__).resolve().parents[1] / "solutions"
-SLOW_FOLDERS = {"authoring", "dropin", "exercises", "grading", "installing", "marking", "sandbox"}
+SLOW_FOLDERS = {
+    "authoring",
+    "derivations",
+    "dropin",
+    "exercises",
+    "grading",
+    "installing",
+    "marking",
+    "sandbox",
+}
 
 
 def pytest_collection_modifyitems(items):
