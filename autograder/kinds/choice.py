@@ -11,7 +11,7 @@ from autograder.checking.check import Check
 from autograder.checking.choice_check import ChoiceCheck
 from autograder.kinds.bench import Bench
 from autograder.kinds.exercise import Exercise, Row, WrongAnswer
-from autograder.kinds.practice import Practice, verdict_in_advance
+from autograder.kinds.practice import Presentation, verdict_in_advance
 from autograder.kinds.problems import Problem
 
 _MOST_IN_A_PAGE = 8  # options of which several may be chosen: each set of them has a verdict there
@@ -56,7 +56,7 @@ class Choice(Exercise):
             self.id, self.points, self._texts, self._is_of_several, self._right, hints, self.partial_credit
         )
 
-    def practice(self, check: Check) -> Practice:
+    def practice(self, check: Check) -> Presentation:
         texts, several = self._texts, self._is_of_several
         if several and len(texts) > _MOST_IN_A_PAGE:
             raise Problem(
@@ -68,7 +68,7 @@ class Choice(Exercise):
             for chosen in combinations(texts, size)
         }
         options = "\n".join(f"- ({letter}) {text}" for letter, text in texts.items())
-        return Practice(
+        return Presentation(
             "Choose every option that is right.\n\n" * several + options,
             "\n\n".join(f"({letter}) {texts[letter]}" for letter in self._right),
             {"kind": "choice", "several": several, "letters": list(texts), "verdicts": verdicts},

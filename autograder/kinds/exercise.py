@@ -13,7 +13,7 @@ import numpy as np
 
 from autograder.checking.check import MAIN, Check
 from autograder.kinds.bench import Bench
-from autograder.kinds.practice import Practice
+from autograder.kinds.practice import Presentation
 from autograder.kinds.problems import Place, Problem, here
 
 STANDARD = "standard"  # the name of the book's edition, and of an exercise's first form
@@ -132,7 +132,7 @@ class Exercise(ABC):
         """An introduction, and code that puts the answer to work once it earns marks."""
         return "", ""
 
-    def practice(self, check: Check) -> Practice:
+    def practice(self, check: Check) -> Presentation:
         """How a page of the book shows it, given the check that has passed the gates."""
         raise Problem("its kind of answer cannot be given in a page, so it cannot be practice.")
 

@@ -16,7 +16,7 @@ from autograder.checking.function.targets import CloseTo
 from autograder.kinds.bench import Bench
 from autograder.kinds.exercise import Exercise, Row, WrongAnswer
 from autograder.kinds.function.cases import encode_argument
-from autograder.kinds.practice import Practice, verdict_in_advance
+from autograder.kinds.practice import Presentation, verdict_in_advance
 from autograder.kinds.problems import Problem
 
 _IMPRECISE = 4  # an answer within so many tolerances is told that it is close
@@ -72,7 +72,7 @@ class Number(Exercise):
             Suite(self.id, [], [], [group], cases, mistakes, "variable", encode_argument(_read))
         )
 
-    def practice(self, check: Check) -> Practice:
+    def practice(self, check: Check) -> Presentation:
         known = [(one, self._room(one)) for one in (self.value, *self.wrong)]
         known.append((self.value, self._room(self.value, _IMPRECISE)))
         # These may overlap, so the line is cut at every end. Between two cuts, the verdict is the same.
@@ -85,7 +85,7 @@ class Number(Exercise):
             if any(abs(middle - centre) <= room for centre, room in known)
         ]
         settings = {"kind": "number", "ranges": ranges}
-        return Practice(f"Give one number{self._to_within}.", f"**{self.value:.6g}**", settings)
+        return Presentation(f"Give one number{self._to_within}.", f"**{self.value:.6g}**", settings)
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()

@@ -8,7 +8,7 @@ from autograder.kinds.bench import Bench, try_answer
 
 
 @dataclass(frozen=True)
-class Practice:
+class Presentation:
     prompt: str  # Markdown below the statement
     solution: str  # Markdown
     settings: dict[str, Any]  # for `site/practice/browser/fields.js`; "kind" names the field that is shown

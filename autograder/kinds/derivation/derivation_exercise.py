@@ -13,7 +13,7 @@ from autograder.kinds.bench import Bench
 from autograder.kinds.derivation.sampling import tabulate
 from autograder.kinds.derivation.symbols import Mathematics
 from autograder.kinds.exercise import Exercise, Row, WrongAnswer, tidy
-from autograder.kinds.practice import Practice
+from autograder.kinds.practice import Presentation
 from autograder.kinds.problems import Problem
 
 _HOW_TO = r"""**How to write a derivation.** Below the `%%derivation` line, write as you would on paper:
@@ -53,8 +53,8 @@ class Derivation(Exercise, Mathematics):
     def check(self, rng: np.random.Generator, bench: Bench) -> Check:
         return FormulaCheck(dict(tabulate(self, rng)))
 
-    def practice(self, check: Check) -> Practice:
-        return Practice("", tidy(self.solution), {"kind": "derivation"}, needs_python=True)
+    def practice(self, check: Check) -> Presentation:
+        return Presentation("", tidy(self.solution), {"kind": "derivation"}, needs_python=True)
 
     def model_problems(self, check: Check) -> Iterator[Problem]:
         found = assess(check.stored(), tidy(self.solution))

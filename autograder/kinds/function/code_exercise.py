@@ -18,7 +18,7 @@ from autograder.kinds.exercise import Exercise, RightAnswer, Row, WrongAnswer
 from autograder.kinds.function.cases import refuse_private_imports
 from autograder.kinds.function.parts import Close, Comparison, Group, Mistake
 from autograder.kinds.function.tabulating import Tabulation
-from autograder.kinds.practice import Practice
+from autograder.kinds.practice import Presentation
 from autograder.kinds.problems import Problem
 from autograder.kinds.source_code import Written, parameters_of, renamed, split_definition
 
@@ -89,11 +89,11 @@ class CodeExercise(Exercise):
     def application_cell(self) -> tuple[str, str]:
         return self.application_intro, self.application
 
-    def practice(self, check: Check) -> Practice:
+    def practice(self, check: Check) -> Presentation:
         stub, model = self.stub().strip(), self.model().strip()
         settings = {"kind": "function", "stub": f"import numpy as np\n\n{stub}\n"}
         prompt, solution = (f"````python\n{source}\n````" for source in (stub, model))
-        return Practice(prompt, solution, settings, needs_python=True)
+        return Presentation(prompt, solution, settings, needs_python=True)
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()

@@ -12,7 +12,7 @@ from autograder.errors import CourseError
 from autograder.files import write_atomically
 from autograder.kinds.bench import Bench
 from autograder.kinds.exercise import STANDARD, Exercise
-from autograder.kinds.practice import Practice
+from autograder.kinds.practice import Presentation
 from autograder.kinds.problems import Problem, as_problem, listed
 from autograder.kinds.source_code import imported_modules
 from autograder.release.dependencies import code_behind
@@ -29,7 +29,7 @@ class Form:
     name: str
     exercise: Exercise
     check: Check
-    shown: Practice
+    shown: Presentation
 
 
 class Catalogue:
